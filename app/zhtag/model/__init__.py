@@ -1,0 +1,1 @@
+"""Model folders, the ONNX session and the tagger."""

@@ -1,0 +1,89 @@
+"""From ranges of units to each text's result, with slices and offsets of the original."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from zhtag.model.decoder import Entities, Words
+from zhtag.model.query import Query
+from zhtag.model.results import Analysis, Entity, Recognition, Result, Segmentation
+from zhtag.text.arrays import Ints
+from zhtag.text.document import Document
+
+
+class _Locator:
+    def __init__(self, document: Document, utf16: bool) -> None:
+        self._document = document
+        self._origins = self._offset_origins = np.array(document.origins)
+        self._wide = None
+        if utf16:
+            self._wide = (document.codes > 0xFFFF).nonzero()[0]
+            self._offset_origins = self._offsets(self._origins)
+
+    def _offsets(self, code_points: Ints) -> Ints:
+        return code_points if self._wide is None else code_points + self._wide.searchsorted(code_points)
+
+    def lengths(self) -> list[int]:
+        return [end - start - 1 for start, end in pairwise(self._offset_origins.tolist())]
+
+    def locate(self, starts: Ints, ends: Ints) -> tuple[list[str], list[int], list[int], list[slice]]:
+        """Each range's text and offsets within its own text, and which ranges belong to each text."""
+        text = self._document.text
+        starts, ends = self._document.starts.take(starts), self._document.ends.take(ends - 1)
+        pieces = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        bounds = starts.searchsorted(self._origins)
+        origin = self._offset_origins[:-1].repeat(bounds[1:] - bounds[:-1])
+        parts = [slice(low, high) for low, high in pairwise(bounds.tolist())]
+        return (
+            pieces,
+            (self._offsets(starts) - origin).tolist(),
+            (self._offsets(ends) - origin).tolist(),
+            parts,
+        )
+
+
+def _bmes_tags(spans: list[tuple[int, int]], length: int) -> list[str]:
+    tags = ["O"] * length
+    for start, end in spans:
+        tags[start:end] = "S" if end - start == 1 else "B" + "M" * (end - start - 2) + "E"
+    return tags
+
+
+def _bio_tags(entities: list[Entity], length: int) -> list[str]:
+    tags = ["O"] * length
+    for entity in entities:
+        tags[entity.start : entity.end] = [f"I-{entity.label}"] * (entity.end - entity.start)
+        tags[entity.start] = f"B-{entity.label}"
+    return tags
+
+
+def _segmentations(locator: _Locator, words: Words, query: Query) -> list[Segmentation]:
+    pieces, starts, ends, parts = locator.locate(words.starts, words.ends)
+    spans = list(zip(starts, ends, strict=True))
+    results = [
+        Segmentation(pieces[part], spans[part], words.pos[part] if query.pos else None) for part in parts
+    ]
+    if query.tags:
+        for result, length in zip(results, locator.lengths(), strict=True):
+            result.tags = _bmes_tags(result.spans, length)
+    return results
+
+
+def _recognitions(locator: _Locator, entities: Entities, query: Query) -> list[Recognition]:
+    pieces, starts, ends, parts = locator.locate(entities.starts, entities.ends)
+    found = list(map(Entity, pieces, entities.labels, starts, ends, entities.scores))
+    results = [Recognition(found[part]) for part in parts]
+    if query.tags:
+        for result, length in zip(results, locator.lengths(), strict=True):
+            result.tags = _bio_tags(result.entities, length)
+    return results
+
+
+def assemble(document: Document, words: Words, entities: Entities, query: Query) -> list[Result]:
+    locator = _Locator(document, query.offsets == "utf16")
+    if query.schema is None:
+        return list(_segmentations(locator, words, query))
+    if query.granularity is None:
+        return list(_recognitions(locator, entities, query))
+    pairs = zip(_segmentations(locator, words, query), _recognitions(locator, entities, query), strict=True)
+    return [Analysis(cut.words, cut.spans, cut.pos, named.entities) for cut, named in pairs]

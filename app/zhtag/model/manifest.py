@@ -1,0 +1,45 @@
+"""What a model folder says about itself."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+FORMAT_VERSION = 1
+HEAD_NAME = r"^[a-z][a-z0-9_]*$"
+
+HeadKind = Literal["words", "entities", "classes"]
+Precision = Literal["int8", "fp32", "fp16"]
+
+
+class Head(BaseModel):
+    """`words` heads tag in BMES, `entities` heads in BIO, and `classes` heads give each word one label."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: HeadKind
+    labels: Annotated[tuple[str, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _check_labels(self) -> Self:
+        if self.kind == "words" and sorted(self.labels) != sorted("BMES"):
+            raise ValueError("a words head has the labels B, M, E and S")
+        if self.kind == "entities":
+            paired = [f"{prefix}-{name}" for name in self.types for prefix in "BI"]
+            if not paired or self.labels[0] != "O" or sorted(self.labels[1:]) != sorted(paired):
+                raise ValueError("an entities head has O first, then B- and I- of each type")
+        return self
+
+    @property
+    def types(self) -> list[str]:
+        """The labels that results carry."""
+        if self.kind == "entities":
+            return [label[2:] for label in self.labels if label.startswith("B-")]
+        return list(self.labels)
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    name: str
+    window: Annotated[int, Field(ge=8)]
+    heads: Annotated[dict[Annotated[str, Field(pattern=HEAD_NAME)], Head], Field(min_length=1)]
+    files: dict[str, str]  # The SHA-256 of each.

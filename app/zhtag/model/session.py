@@ -1,0 +1,115 @@
+"""The onnxruntime session, on the device that was asked for or not at all."""
+
+import contextlib
+import io
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from zhtag.errors import DeviceError, ModelError
+from zhtag.model.cores import usable_cores
+from zhtag.model.folder import GRAPHS, ModelFolder
+from zhtag.model.manifest import Precision
+from zhtag.text.arrays import Floats, Ids
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
+import onnxruntime
+from onnxruntime.datasets import get_example
+
+Device = Literal["auto", "cuda", "cpu"]
+CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+INPUT = "input_ids"
+
+log = logging.getLogger("zhtag")
+
+
+def output_name(head: str) -> str:
+    return f"logits.{head}"
+
+
+class Session:
+    def __init__(
+        self,
+        folder: ModelFolder,
+        device: Device = "auto",
+        precision: Precision | None = None,
+        threads: int | None = None,
+    ) -> None:
+        if device not in get_args(Device):
+            raise DeviceError(f"device {device!r} is none of auto, cuda and cpu")
+        if precision is not None and precision not in GRAPHS:
+            raise DeviceError(f"precision {precision!r} is none of {', '.join(GRAPHS)}")
+        threads = threads or usable_cores()
+        reason = ""
+        if device != "cpu":
+            try:
+                self.precision: Precision = precision or "fp16"
+                self._session = _open_cuda(folder, self.precision)
+            except DeviceError as error:
+                if device == "cuda":
+                    raise
+                device, reason = "cpu", f", since {error}"
+        if device == "cpu":
+            self.precision = precision or "int8"
+            self._session = _open_cpu(folder, self.precision, threads)
+        self.provider: str = self._session.get_providers()[0]
+        self.device = "cuda" if self.provider == CUDA else "cpu"
+        log.info("model %s runs on %s in %s%s", folder.manifest.name, self.provider, self.precision, reason)
+
+    @property
+    def batch_tokens(self) -> int:
+        """A good size for a batch: a CPU gains nothing from more, and a GPU needs many."""
+        return 32768 if self.device == "cuda" else 768
+
+    def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
+        """Each head's logits, [row, position, label], for rows padded with 0."""
+        try:
+            logits: list[Floats] = self._session.run(list(map(output_name, heads)), {INPUT: input_ids})
+        except Exception as error:  # onnxruntime's errors share no base class.
+            raise ModelError(f"the model failed to run: {error}") from error
+        if not all(np.isfinite(each).all() for each in logits):
+            raise ModelError(f"the model gave numbers that are not finite in {self.precision}")
+        return logits
+
+
+def _open(graph: str | Path, provider: str, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4  # Failures are raised, and reported once, by us.
+    # Memory patterns are planned and kept for each input shape, and ours vary without end.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
+
+
+def _open_cpu(folder: ModelFolder, precision: Precision, threads: int) -> onnxruntime.InferenceSession:
+    try:
+        return _open(folder.path / GRAPHS[precision], CPU, threads)
+    except Exception as error:
+        raise ModelError(f"model folder {folder.path} does not load: {error}") from error
+
+
+def _open_cuda(folder: ModelFolder, precision: Precision) -> onnxruntime.InferenceSession:
+    if precision == "int8":
+        raise DeviceError("CUDA is not used for int8, which runs on the CPU only")
+    if CUDA not in onnxruntime.get_available_providers():
+        raise DeviceError("CUDA is not live: this build of onnxruntime has no CUDA provider")
+    needs = "it needs an NVIDIA GPU, driver 580 or later, and zhtag's `cuda` extra"
+    onnxruntime.set_default_logger_severity(4)
+    # preload_dlls prints what it could not load.
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        onnxruntime.preload_dlls()
+    # Without its libraries the provider is dropped silently. Trying a one-node model first spares a machine
+    # without CUDA the time and memory of expanding the weights for nothing.
+    for graph in (get_example("mul_1.onnx"), folder.path / GRAPHS[precision]):
+        try:
+            session = _open(graph, CUDA, 1)
+        except Exception as error:
+            raise DeviceError(f"CUDA is not live ({' '.join(str(error).split())}); {needs}") from error
+        if session.get_providers()[0] != CUDA:
+            cause = printed.getvalue().partition("\n")[0] or "onnxruntime could not start its CUDA provider"
+            raise DeviceError(f"CUDA is not live ({cause}); {needs}")
+    return session

@@ -1,0 +1,119 @@
+"""The library's front door, and the code that the service runs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self, TypedDict, Unpack, overload
+
+from zhtag.errors import InputError
+from zhtag.model.assembly import assemble
+from zhtag.model.batches import Job, WindowQueue, run_batch
+from zhtag.model.decoder import Decoder
+from zhtag.model.folder import ModelFolder, open_folder
+from zhtag.model.manifest import Precision
+from zhtag.model.query import POS, DictionaryMode, Offsets, Query
+from zhtag.model.results import Analysis, Recognition, Result, Segmentation
+from zhtag.model.session import Device, Session
+from zhtag.text.dictionary import Dictionary, Entry
+from zhtag.text.document import encode
+from zhtag.text.windows import windows
+
+
+class CommonOptions(TypedDict, total=False):
+    offsets: Offsets
+    dictionary: Dictionary | Iterable[str | Entry] | None
+    dictionary_mode: DictionaryMode
+
+
+class SegmentOptions(CommonOptions, total=False):
+    granularity: str
+    pos: bool
+    tags: bool
+
+
+class NerOptions(CommonOptions, total=False):
+    schema: str
+    min_score: float
+    tags: bool
+
+
+class AnalyzeOptions(CommonOptions, total=False):
+    granularity: str
+    schema: str
+    min_score: float
+
+
+class Tagger:
+    """Tags one text, or many in batches. Nothing in it changes after loading, so threads may share it."""
+
+    def __init__(self, folder: ModelFolder, session: Session) -> None:
+        self.folder = folder
+        self.manifest = folder.manifest
+        self.session = session
+        self._decoder = Decoder(folder.manifest)
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        device: Device = "auto",
+        *,
+        precision: Precision | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """Opens a model folder, or the bundled model."""
+        folder = open_folder(model)
+        return cls(folder, Session(folder, device, precision, threads))
+
+    @overload
+    def segment(self, text: str, **options: Unpack[SegmentOptions]) -> Segmentation: ...  # type: ignore[overload-overlap]
+    @overload
+    def segment(self, text: Iterable[str], **options: Unpack[SegmentOptions]) -> list[Segmentation]: ...
+    def segment(self, text: str | Iterable[str], **options: Unpack[SegmentOptions]) -> object:
+        """Words. The options are the fields of `POST /segment`."""
+        return self._ask(text, SegmentOptions, options, Query(granularity="fine"))
+
+    @overload
+    def ner(self, text: str, **options: Unpack[NerOptions]) -> Recognition: ...  # type: ignore[overload-overlap]
+    @overload
+    def ner(self, text: Iterable[str], **options: Unpack[NerOptions]) -> list[Recognition]: ...
+    def ner(self, text: str | Iterable[str], **options: Unpack[NerOptions]) -> object:
+        """Entities. The options are the fields of `POST /ner`."""
+        return self._ask(text, NerOptions, options, Query(schema="ner"))
+
+    @overload
+    def analyze(self, text: str, **options: Unpack[AnalyzeOptions]) -> Analysis: ...  # type: ignore[overload-overlap]
+    @overload
+    def analyze(self, text: Iterable[str], **options: Unpack[AnalyzeOptions]) -> list[Analysis]: ...
+    def analyze(self, text: str | Iterable[str], **options: Unpack[AnalyzeOptions]) -> object:
+        """Words, parts of speech and entities from one pass. The options are those of `POST /analyze`."""
+        return self._ask(text, AnalyzeOptions, options, Query("fine", "ner", POS in self.manifest.heads))
+
+    def _ask(self, text: str | Iterable[str], known: type, options: CommonOptions, query: Query) -> object:
+        for name, value in options.items():
+            if name not in known.__annotations__:
+                raise TypeError(f"unexpected option {name!r}; known are {', '.join(known.__annotations__)}")
+            if name != "dictionary" and value is not None:
+                setattr(query, name, value)
+        if (entries := options.get("dictionary")) is not None:
+            if isinstance(entries, str):
+                raise InputError("dictionary is a list of entries or a Dictionary, not a string")
+            query.dictionaries = (entries if isinstance(entries, Dictionary) else Dictionary(entries),)
+        return self.run([text], query)[0] if isinstance(text, str) else self.run(list(text), query)
+
+    def run(self, texts: Sequence[str], query: Query) -> list[Result]:
+        job = self.prepare(texts, query)
+        queue = WindowQueue()
+        queue.add(job)
+        while queue:
+            run_batch(self.session, queue.take(self.session.batch_tokens))
+        return self.finish(job, query)
+
+    def prepare(self, texts: Sequence[str], query: Query) -> Job:
+        """All that comes before the model. A bad text or query fails here, before it can share a batch."""
+        heads = query.heads(self.manifest)
+        document = encode(texts, self.folder.character_ids)
+        return Job(document, windows(document, self.manifest.window), heads)
+
+    def finish(self, job: Job, query: Query) -> list[Result]:
+        """All that comes after the model."""
+        return assemble(job.document, *self._decoder.decode(job, query), query)

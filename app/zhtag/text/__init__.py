@@ -1,0 +1,1 @@
+"""Pure functions from text to arrays, and from scores to spans."""

@@ -1,0 +1,21 @@
+"""Array types and helpers that the text functions share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Codes = NDArray[np.uint32]
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+Ints = NDArray[np.intp]
+
+
+def code_points(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def covered(starts: Ints, ends: Ints, size: int) -> Bools:
+    """Which of `size` positions lie in some range. The ranges may overlap."""
+    depth = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    return depth.cumsum()[:size] > 0

@@ -1,0 +1,67 @@
+"""Dictionary files: jieba's `word [frequency] [pos]`, or columns of text, [frequency,] pos and label."""
+
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from zhtag.errors import FileError, InputError
+from zhtag.text.dictionary import Dictionary, Entry, check_entry
+from zhtag.text.files import read_lines
+
+_HEADINGS = {"text", "word", "frequency", "freq", "pos", "label", "词", "词语", "词频", "词性", "标签", ""}
+_NUMBER = re.compile(r"\d+(\.\d+)?")
+_TAG = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
+# After a Latin word only these pass for a tag, so that "deep learning" stays one entry.
+_JIEBA_TAG = re.compile(r"[a-z]{1,2}|nrt|nrfg|eng")
+
+
+def _spaced(line: str) -> list[str]:
+    """The columns of a line in jieba's format, whose word may hold spaces."""
+    parts = line.split()
+    if len(parts) > 2 and _NUMBER.fullmatch(parts[-2]) and _TAG.fullmatch(parts[-1]):
+        return [" ".join(parts[:-2]), *parts[-2:]]
+    if len(parts) > 1:
+        last, latin = parts[-1], parts[-2][-1].isascii()
+        if _NUMBER.fullmatch(last) or (last.islower() and (_JIEBA_TAG if latin else _TAG).fullmatch(last)):
+            return [" ".join(parts[:-1]), last]
+    return [" ".join(parts)]
+
+
+def _entry(columns: list[str]) -> Entry | None:
+    text, *rest = columns
+    if rest and _NUMBER.fullmatch(rest[0]) and float(rest.pop(0)) == 0:
+        return None  # To jieba, frequency 0 means "never a word".
+    if len(rest) > 2 and not rest[0]:
+        del rest[0]  # An empty frequency.
+    if any(rest[2:]):
+        raise InputError("too many columns; they are text, an optional frequency, pos and label")
+    pos, label = (*rest, "", "")[:2]
+    if pos and not _TAG.fullmatch(pos):
+        raise InputError(f"{pos[:40]!r} is neither a frequency nor a part of speech such as nz")
+    entry = Entry(text, pos or None, label or None)
+    check_entry(entry)
+    return entry
+
+
+def _entries(path: Path, encoding: str) -> Iterator[Entry]:
+    comma = path.suffix.lower() == ".csv"
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        try:
+            if comma or "\t" in line:
+                delimiter = "\t" if "\t" in line else ","
+                quoted = comma or line.startswith('"')
+                cells = next(csv.reader([line], delimiter=delimiter)) if quoted else line.split("\t")
+                columns = [cell.strip() for cell in cells]
+            else:
+                columns = _spaced(line)
+            heading = number == 1 and len(columns) > 1 and {name.lower() for name in columns} <= _HEADINGS
+            if any(columns) and not heading and (entry := _entry(columns)):
+                yield entry
+        except (InputError, csv.Error) as error:
+            raise FileError(f"{path}:{number}: {error}") from None
+
+
+def load_dictionary(*paths: str | Path, encoding: str = "utf-8") -> Dictionary:
+    """One dictionary of the entries of all the files."""
+    return Dictionary(entry for path in paths for entry in _entries(Path(path), encoding))

@@ -1,0 +1,69 @@
+"""Texts as the model and the decoder see them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from zhtag.errors import InputError
+from zhtag.text.arrays import Bytes, Codes, Ids, Ints, code_points
+from zhtag.text.atoms import atom_edges
+from zhtag.text.characters import LINE_BREAK, SPACE, clustering, shapes
+from zhtag.text.edges import CUT, WORD_CUT
+from zhtag.text.graphemes import cluster_starts
+
+# Tokens that every model's vocabulary starts with.
+PAD, UNK, CLS, SEP, BLANK = range(5)
+
+_GAP = np.zeros(256, np.uint8)
+_GAP[[SPACE, LINE_BREAK]] = WORD_CUT, CUT
+
+
+@dataclass(slots=True)
+class Document:
+    """Any number of texts, each closed by a line break, so that one array operation serves them all.
+
+    A unit is a visible grapheme cluster. Units are what gets a tag, so no edge can fall inside a cluster,
+    and no word or entity can start or end with whitespace.
+    """
+
+    text: str
+    codes: Codes
+    origins: list[int]  # Where each text starts in `text`, and where the last one's line break ends.
+    starts: Ints  # Each unit's range in `text`.
+    ends: Ints
+    edges: Bytes  # The edge before each unit, and after the last.
+    tokens: Ids  # One for each unit and one for each run of whitespace after a unit.
+    slots: Ints  # Each unit's place in `tokens`.
+
+
+def encode(texts: Sequence[str], character_ids: Ids) -> Document:
+    text = "\n".join([*texts, ""])
+    try:
+        codes = code_points(text)
+    except UnicodeEncodeError as error:
+        raise InputError(f"the text holds a lone surrogate, U+{ord(text[error.start]):04X}") from None
+    shape = shapes().take(codes)
+    # A unit is represented by its first visible code point.
+    leads = starts = (shape > SPACE).nonzero()[0]
+    ends = leads + 1
+    if clustering().take(codes).any():
+        bounds = cluster_starts(text, shape).nonzero()[0]
+        clusters, firsts = np.unique(bounds.searchsorted(leads, "right"), return_index=True)
+        leads, starts, ends = leads[firsts], bounds[clusters - 1], bounds[clusters]
+
+    edges = np.full(len(leads) + 1, CUT, np.uint8)
+    edges[1:] = np.maximum.reduceat(_GAP.take(shape), leads)
+    gaps = edges.astype(np.bool_).cumsum()
+    slots = np.arange(-1, len(leads) - 1) + gaps[:-1]
+    size = len(leads) + int(gaps[-1]) - 1
+
+    tokens = np.full(size, BLANK, np.int32)
+    tokens[slots] = np.maximum(character_ids.take(codes.take(leads)), UNK)
+    token_shape = np.full(size, SPACE, np.uint8)
+    token_shape[slots] = shape.take(leads)
+    np.maximum(edges[:-1], atom_edges(token_shape).take(slots), out=edges[:-1])
+
+    origins = list(accumulate((len(each) + 1 for each in texts), initial=0))
+    return Document(text, codes, origins, starts, ends, edges, tokens, slots)

@@ -1,0 +1,57 @@
+"""Which sequences of BMES or BIO tags are legal, under each kind of edge."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from zhtag.text.arrays import Bools, Bytes, Floats, Ints
+from zhtag.text.edges import FREE, JOIN, KINDS, WORD_CUT
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    labels: tuple[str, ...]
+    allowed: Bools  # [edge, label before, label after]
+    transitions: Floats  # The same as scores: 0 or minus infinity.
+    masks: Floats  # [edge before * KINDS + edge after, label]
+    opens: Bools  # Labels that start a span.
+
+    def masked(self, logits: Floats, edges: Bytes) -> Floats:
+        """Logits with minus infinity for each label that the edges around it rule out."""
+        return logits + self.masks.take(edges[:-1] * KINDS + edges[1:], axis=0)
+
+    def illegal(self, path: Ints, edges: Bytes) -> Ints:
+        """Positions whose label may not follow the one before."""
+        return (~self.allowed[edges[1:-1], path[:-1], path[1:]]).nonzero()[0] + 1
+
+
+def _scheme(labels: Sequence[str], rule: Callable[[int, str, str], bool], opening: str) -> Scheme:
+    allowed = np.array([[[rule(edge, a, b) for b in labels] for a in labels] for edge in range(KINDS)])
+    possible = np.expand_dims(allowed.any(axis=1), 1) & allowed.any(axis=2)
+    return Scheme(
+        tuple(labels),
+        allowed,
+        np.where(allowed, 0, -np.inf).astype(np.float32),
+        np.where(possible, 0, -np.inf).astype(np.float32).reshape(KINDS * KINDS, -1),
+        np.array([label[0] in opening for label in labels]),
+    )
+
+
+def _bmes_rule(edge: int, before: str, after: str) -> bool:
+    ended, starts = before in "ES", after in "BS"
+    return ended == starts and (edge == FREE or starts == (edge != JOIN))
+
+
+def _bio_rule(edge: int, before: str, after: str) -> bool:
+    if after[0] == "I":
+        return before[2:] == after[2:] and edge in (FREE, JOIN, WORD_CUT)
+    return edge != JOIN or before == after == "O"
+
+
+def bmes(labels: Sequence[str]) -> Scheme:
+    return _scheme(labels, _bmes_rule, "BS")
+
+
+def bio(labels: Sequence[str]) -> Scheme:
+    return _scheme(labels, _bio_rule, "B")
