@@ -1,0 +1,1 @@
+"""The `zhtag` command."""

@@ -1,0 +1,95 @@
+"""Prometheus metrics. Every label comes from a fixed set."""
+
+import os
+import time
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # Set when several workers add up their metrics.
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, text: str, *labels: str) -> Counter:
+            return Counter(f"zhtag_{name}", text, labels, registry=registry)
+
+        def histogram(name: str, text: str, buckets: Collection[float], *labels: str) -> Histogram:
+            return Histogram(f"zhtag_{name}", text, labels, buckets=list(buckets), registry=registry)
+
+        def total(name: str, text: str, *labels: str) -> Gauge:
+            return Gauge(f"zhtag_{name}", text, labels, registry=registry, multiprocess_mode="livesum")
+
+        self.requests = counter("requests_total", "Requests answered.", "route", "status")
+        self.characters = counter("characters_total", "Characters tagged.")
+        self.abandoned = counter("abandoned_tokens_total", "Queued tokens dropped with their request.")
+        self.failures = counter("inference_failures_total", "Runs of the model that failed.")
+        self.request_duration = histogram("request_duration_seconds", "Time to answer.", _SECONDS, "route")
+        self.queue_duration = histogram(
+            "queue_duration_seconds", "Wait for a request's first batch.", _SECONDS
+        )
+        self.inference_duration = histogram("inference_duration_seconds", "Time to run a batch.", _SECONDS)
+        self.batch_size = histogram("batch_size", "Windows in a batch.", [2**n for n in range(13)])
+        self.batch_tokens = histogram(
+            "batch_tokens", "Padded tokens in a batch.", [2**n for n in range(4, 17)]
+        )
+        self.queue_tokens = total("queue_tokens", "Tokens waiting for the model.")
+        self.queue_capacity = total("queue_capacity_tokens", "Tokens that may wait.")
+        self.model = total("model_info", "Workers that run the model so.", "device", "provider", "precision")
+        self.dictionary_broken = total("dictionary_broken", "Workers whose last dictionary reload failed.")
+        self.unready = total("unready_workers", "Workers that are draining or whose model keeps failing.")
+
+    def render(self) -> bytes:
+        if SHARED_FOLDER not in os.environ:
+            return generate_latest(self._registry)
+        registry = CollectorRegistry()
+        MultiProcessCollector(registry)
+        return generate_latest(registry)
+
+
+def forget_dead_workers() -> None:
+    """Their counts stay, but their gauges would be added to the living ones' for ever."""
+    if SHARED_FOLDER not in os.environ or os.name != "posix":
+        return
+    for file in Path(os.environ[SHARED_FOLDER]).glob("gauge_live*.db"):
+        pid = int(file.stem.rpartition("_")[2])
+        try:
+            os.kill(pid, 0)  # Signal 0 only asks whether the process exists.
+        except ProcessLookupError:
+            mark_process_dead(pid)
+
+
+class RequestMetrics:
+    """Middleware that counts and times every request."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics, routes: Collection[str]) -> None:
+        self._app, self._routes = app, routes
+        self._counter, self._timer = cache(metrics.requests.labels), cache(metrics.request_duration.labels)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        route = scope["path"] if scope["path"] in self._routes else "other"
+        began = time.perf_counter()
+
+        async def send_counted(message: Message) -> None:
+            # Before the reply leaves, so that a scrape that follows it sees it.
+            if message["type"] == "http.response.start":
+                self._counter(route, int(message["status"])).inc()
+                self._timer(route).observe(time.perf_counter() - began)
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_counted)
+        except Exception:
+            self._counter(route, 500).inc()
+            raise

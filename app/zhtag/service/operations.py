@@ -1,0 +1,56 @@
+"""The routes for operators: health, /info and /metrics."""
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.security import HTTPBearer
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.responses import PlainTextResponse, Response
+
+from zhtag import __version__
+from zhtag.service.core import Service
+from zhtag.service.schemas import ErrorReply, HeadInfo, Health, Info
+from zhtag.service.transport import check_key
+
+_LIMITS = {"max_body_bytes", "max_texts", "max_characters", "max_dictionary_entries", "deadline"}
+
+
+def add_operations(app: FastAPI, service: Service) -> None:
+    @app.get("/health/live", tags=["operations"])
+    async def live() -> Health:
+        """The process answers."""
+        return Health()
+
+    @app.get("/health/ready", tags=["operations"], responses={503: {"model": ErrorReply}})
+    async def ready() -> Health:
+        """The model is warm and works, and the service is not shutting down."""
+        service.check_ready()
+        return Health()
+
+    # The dependency only puts the key into OpenAPI; `check_key` enforces it.
+    bearer = Depends(HTTPBearer(auto_error=False))
+
+    @app.get("/info", tags=["operations"], responses={401: {"model": ErrorReply}}, dependencies=[bearer])
+    async def info(request: Request) -> Info:
+        """The model, the device that it really runs on, and the limits."""
+        check_key(request, service.settings)
+        manifest, session, batcher = service.tagger.manifest, service.tagger.session, service.batcher
+        return Info(
+            version=__version__,
+            model=manifest.name,
+            window=manifest.window,
+            heads={
+                name: HeadInfo(kind=head.kind, labels=list(head.labels))
+                for name, head in manifest.heads.items()
+            },
+            device=session.device,
+            provider=session.provider,
+            precision=session.precision,
+            workers=service.settings.workers,
+            dictionary_entries=len(service.dictionary.current or ()),
+            limits=service.settings.model_dump(include=_LIMITS)
+            | {"batch_tokens": batcher.batch_tokens, "max_queue_tokens": batcher.queue_tokens},
+        )
+
+    @app.get("/metrics", tags=["operations"], response_class=PlainTextResponse)
+    async def metrics() -> Response:
+        """Prometheus metrics, added up over all workers."""
+        return Response(service.metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

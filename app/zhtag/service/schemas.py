@@ -1,0 +1,131 @@
+"""The shapes of requests and replies, for validation and OpenAPI."""
+
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from zhtag.model.manifest import HeadKind, Precision
+from zhtag.model.query import DictionaryMode, Offsets
+from zhtag.text.dictionary import MAX_ENTRY_CHARACTERS
+
+EXAMPLE = "他在北京工作。"
+Label = Annotated[str, Field(min_length=1, max_length=40)]
+EntryText = Annotated[str, Field(min_length=1, max_length=MAX_ENTRY_CHARACTERS)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stop_at_an_unknown_field(cls, fields: Any) -> Any:
+        # pydantic would build an error for each, and a body can hold a million.
+        if not isinstance(fields, dict):
+            raise ValueError("must be a JSON object")
+        known = [field.alias or name for name, field in cls.__pydantic_fields__.items()]
+        for name in fields:
+            if name not in known:
+                raise ValueError(f"unknown field {name[:40]!r}; the fields are {', '.join(known)}")
+        return fields
+
+
+class DictionaryEntry(Strict):
+    text: EntryText
+    pos: Label | None = Field(None, description="The word's part of speech.")
+    label: Label | None = Field(None, description="Makes the entry an entity with this label.")
+
+
+AnyEntry = Annotated[
+    DictionaryEntry,
+    BeforeValidator(
+        lambda entry: {"text": entry} if isinstance(entry, str) else entry,
+        json_schema_input_type=EntryText | DictionaryEntry,
+    ),
+]
+
+
+class TextRequest(Strict):
+    text: str | None = Field(None, description="One text, for one result.")
+    texts: Annotated[list[str], Field(fail_fast=True)] | None = Field(
+        None, description="Many texts, for `results` in the same order."
+    )
+    offsets: Offsets = Field("codepoint", description="`utf16` counts as Java and JavaScript do.")
+    dictionary: Annotated[list[AnyEntry], Field(fail_fast=True)] | None = Field(
+        None, description="Words to keep whole, in this request alone."
+    )
+    dictionary_mode: DictionaryMode | None = Field(
+        None, description="`soft` skips a match that would break the model's words. Default: the service's."
+    )
+
+    @model_validator(mode="after")
+    def _one_or_many(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("give either `text` or `texts`")
+        return self
+
+
+def _examples(*examples: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": list(examples)})
+
+
+class SegmentRequest(TextRequest):
+    model_config = _examples({"text": EXAMPLE, "pos": True}, {"texts": [EXAMPLE, "下雨了"]})
+
+    granularity: str = Field("fine", description="`fine`, `coarse`, `search`, or another words head.")
+    pos: bool = Field(False, description="Adds each word's part of speech.")
+    tags: bool = Field(False, description="Adds the BMES tag at each offset; `O` outside words.")
+
+
+class EntityRequest(TextRequest):
+    schema_: str = Field("ner", alias="schema", description="`ner`, `ner_fine`, or another entities head.")
+    min_score: float = Field(0, ge=0, le=1, description="Drops entities that score less.")
+
+
+class NerRequest(EntityRequest):
+    model_config = _examples({"text": EXAMPLE}, {"texts": [EXAMPLE], "schema": "ner_fine", "min_score": 0.5})
+
+    tags: bool = Field(False, description="Adds the BIO tag at each offset.")
+
+
+class AnalyzeRequest(EntityRequest):
+    model_config = _examples({"text": EXAMPLE})
+
+    granularity: str = Field("fine", description="`fine`, `coarse`, or another words head.")
+
+
+R = TypeVar("R")
+
+
+class Results(BaseModel, Generic[R]):
+    results: list[R]
+
+
+class ErrorDetail(BaseModel):
+    code: str
+    message: str
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class HeadInfo(BaseModel):
+    kind: HeadKind
+    labels: list[str]
+
+
+class Info(BaseModel):
+    version: str
+    model: str
+    window: int
+    heads: dict[str, HeadInfo]
+    device: str
+    provider: str
+    precision: Precision
+    workers: int
+    dictionary_entries: int
+    limits: dict[str, int | float]

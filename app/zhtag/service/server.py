@@ -1,0 +1,79 @@
+"""Starting the service on uvicorn, in one process or several."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+import tempfile
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.config import STARTUP_FAILURE
+
+from zhtag.errors import ZhtagError
+from zhtag.model.cores import usable_cores
+from zhtag.model.tagger import Tagger
+from zhtag.service.app import create_app
+from zhtag.service.core import Service
+from zhtag.service.metrics import SHARED_FOLDER, forget_dead_workers
+from zhtag.service.settings import Settings
+
+_HANDOVER = "_ZHTAG_WORKER_SETTINGS"
+
+
+def _load(settings: Settings) -> Service:
+    logging.basicConfig(level=settings.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
+    threads = settings.threads or max(usable_cores() // settings.workers, 1)
+    tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
+    return Service(tagger, settings)
+
+
+def worker_app() -> FastAPI:
+    forget_dead_workers()
+    try:
+        return _application(_load(Settings.model_validate_json(os.environ[_HANDOVER])))
+    except ZhtagError as error:
+        print(f"zhtag: {error}", file=sys.stderr)
+        sys.exit(STARTUP_FAILURE)
+
+
+def _application(service: Service) -> FastAPI:
+    app = create_app(service)
+    # Results are many small objects. Without these, the collector walks every module for each large reply.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return app
+
+
+def _options(settings: Settings) -> dict[str, Any]:
+    return {
+        "host": settings.host,
+        "port": settings.port,
+        "log_config": None,
+        "log_level": settings.log_level,
+        "access_log": False,  # A URL can hold a user's text.
+        "proxy_headers": False,
+        "server_header": False,
+        "ws": "none",
+        "timeout_keep_alive": 75,  # Longer than load balancers keep an idle connection.
+        "timeout_graceful_shutdown": int(settings.deadline) + 1,
+        "timeout_worker_healthcheck": 30,
+    }
+
+
+def run_service(service: Service) -> None:
+    # uvicorn raises the signal again when it has shut down. A clean stop should exit with 0.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    uvicorn.run(_application(service), workers=1, **_options(service.settings))
+
+
+def serve(settings: Settings) -> None:
+    if settings.workers == 1:
+        return run_service(_load(settings))
+    # uvicorn's supervisor exits with 0 when its workers cannot start, so faults are found here first.
+    _load(settings)
+    with tempfile.TemporaryDirectory(prefix="zhtag-metrics-") as folder:
+        os.environ.update({SHARED_FOLDER: folder, _HANDOVER: settings.model_dump_json()})
+        uvicorn.run(f"{__name__}:worker_app", factory=True, workers=settings.workers, **_options(settings))

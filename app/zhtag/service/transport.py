@@ -1,0 +1,112 @@
+"""What every tagging route does around its endpoint: key, body, deadline, hang-up and refusals."""
+
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, get_type_hints
+
+import orjson
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive
+
+from zhtag.errors import InputError, ZhtagError
+from zhtag.service.core import Service
+from zhtag.service.refusals import Refusal, over_limit, refuse
+from zhtag.service.settings import Settings
+
+_HUNG_UP = "the client closed the connection"
+
+
+def check_key(request: Request, settings: Settings) -> None:
+    if settings.api_key is None:
+        return
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not hmac.compare_digest(
+        token.encode("latin-1"), settings.api_key.encode()
+    ):
+        raise Refusal("unauthorized", "send the service's --api-key as `Authorization: Bearer KEY`")
+
+
+async def _read_body(request: Request, limit: int) -> bytearray:
+    body = bytearray()
+    declared = int(request.headers.get("content-length", 0))
+    while max(declared, len(body)) <= limit:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise Refusal("hung_up", _HUNG_UP)
+        body += message.get("body", b"")
+        if not message.get("more_body") and len(body) <= limit:
+            return body
+    raise over_limit("too many bytes in the body", limit, "--max-body-bytes")
+
+
+def _parse(body: bytearray, model: type[BaseModel], settings: Settings) -> BaseModel:
+    try:
+        fields = orjson.loads(body.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise Refusal("invalid_json", f"the body is not UTF-8, from byte {error.start}") from None
+    except orjson.JSONDecodeError as error:
+        raise Refusal("invalid_json", f"the body is not valid JSON: {error}") from None
+    # Counted before validation, which builds an object for each.
+    entries = fields.get("dictionary") if isinstance(fields, dict) else None
+    if isinstance(entries, list) and len(entries) > (limit := settings.max_dictionary_entries):
+        raise over_limit(f"{len(entries):,} dictionary entries", limit, "--max-dictionary-entries")
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"])) or "the body"
+        raise InputError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
+
+
+async def _until_hang_up(work: Awaitable[Response], receive: Receive) -> Response:
+    """uvicorn does not cancel a handler whose client has gone, so the work would run for nobody."""
+    handler = asyncio.current_task()
+    assert handler is not None
+
+    async def watch() -> None:
+        await receive()  # After the body, only a disconnect can come.
+        handler.cancel()
+
+    watcher = asyncio.create_task(watch())
+    try:
+        return await work
+    except asyncio.CancelledError:
+        if watcher.done() and handler.uncancel() == 0:
+            raise Refusal("hung_up", _HUNG_UP) from None
+        raise
+    finally:
+        watcher.cancel()
+
+
+class TaggingRoute(APIRoute):
+    """FastAPI documents the endpoint's `body`; reading and validating it is done here.
+
+    FastAPI's own validation echoes the input in its errors, and fails on a lone surrogate while doing so.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        model = get_type_hints(self.endpoint)["body"]
+
+        async def handle(request: Request) -> Response:
+            service: Service = request.app.state.service
+            settings = service.settings
+            service.in_flight += 1
+            try:
+                check_key(request, settings)
+                service.check_admitting()
+                async with asyncio.timeout(settings.deadline):
+                    body = _parse(await _read_body(request, settings.max_body_bytes), model, settings)
+                    return await _until_hang_up(self.endpoint(body), request.receive)
+            except TimeoutError:
+                message = f"no answer within {settings.deadline:g} seconds (--deadline)"
+                return refuse(Refusal("deadline_exceeded", message))
+            except ZhtagError as error:
+                return refuse(error)
+            finally:
+                service.in_flight -= 1
+
+        return handle
