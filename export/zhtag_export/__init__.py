@@ -1,0 +1,1 @@
+"""Training, evaluation and conversion to ONNX."""

@@ -1,0 +1,110 @@
+"""A trained tagger before conversion: a BERT encoder, linear heads and a character table."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+from safetensors.torch import load_file as load_torch_file
+from transformers import BertConfig
+
+from zhtag.errors import ModelError
+from zhtag.model.folder import CHARACTERS, CONFIG, MANIFEST, WEIGHTS, open_folder, read_character_ids
+from zhtag.model.manifest import Head
+from zhtag.text.arrays import Floats, Ids
+from zhtag.text.characters import CODE_POINTS
+from zhtag_export.quantize import dequantize
+
+TENSORS = "model.safetensors"
+TAGGER = "tagger.json"
+
+# Every setting that the ONNX graphs depend on.
+_CONFIG_FIELDS = (
+    "model_type",
+    "vocab_size",
+    "hidden_size",
+    "num_hidden_layers",
+    "num_attention_heads",
+    "intermediate_size",
+    "hidden_act",
+    "layer_norm_eps",
+    "max_position_embeddings",
+    "type_vocab_size",
+    "pad_token_id",
+)
+
+
+@dataclass
+class Checkpoint:
+    config: BertConfig
+    tensors: dict[str, Floats]  # transformers' names under "bert.", and "heads.NAME.weight" and ".bias".
+    heads: dict[str, Head]
+    window: int
+    character_ids: Ids
+
+
+def check_architecture(config: dict[str, Any], name: object) -> None:
+    supported = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
+    for field, value in supported.items():
+        if config.get(field, value) != value:
+            raise ModelError(f"{name}: {field} {config[field]!r} is not supported, only {value!r}")
+
+
+def head_from_labels(labels: list[str]) -> Head:
+    if sorted(labels) == sorted("BMES"):
+        return Head(kind="words", labels=tuple(labels))
+    entities = any(label.startswith("B-") for label in labels)
+    return Head(kind="entities" if entities else "classes", labels=tuple(labels))
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    """Reads a checkpoint, or a model folder, whose int8 weights are expanded."""
+    if (path / MANIFEST).exists():
+        folder = open_folder(path)
+        config = BertConfig.from_json_file(path / CONFIG)
+        tensors = dequantize(load_file(path / WEIGHTS))
+        return Checkpoint(
+            config, tensors, folder.manifest.heads, folder.manifest.window, folder.character_ids
+        )
+
+    if missing := [name for name in (CONFIG, TAGGER, TENSORS, CHARACTERS) if not (path / name).is_file()]:
+        raise ModelError(f"{path} is not a zhtag checkpoint: it lacks {', '.join(missing)}")
+    reading = CONFIG
+    try:
+        fields = json.loads((path / CONFIG).read_bytes())
+        check_architecture(fields, path)
+        reading = TAGGER
+        tagger = json.loads((path / TAGGER).read_bytes())
+        heads = {name: head_from_labels(labels) for name, labels in tagger["heads"].items()}
+        window = int(tagger["window"])
+        reading = TENSORS
+        tensors = {name: each.float().numpy() for name, each in load_torch_file(path / TENSORS).items()}
+        reading = CHARACTERS
+        character_ids = read_character_ids(path / CHARACTERS)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError, BadZipFile) as error:
+        raise ModelError(f"checkpoint {path} is damaged: {reading}: {error}") from None
+    config = BertConfig.from_dict(fields)
+    if character_ids.shape != (CODE_POINTS,) or character_ids.max() >= config.vocab_size:
+        raise ModelError(f"checkpoint {path} is damaged: {CHARACTERS} does not fit the vocabulary")
+    if not 8 <= window <= config.max_position_embeddings:
+        raise ModelError(f"checkpoint {path}: window {window} is not from 8 to max_position_embeddings")
+    return Checkpoint(config, tensors, heads, window, character_ids)
+
+
+def write_description(checkpoint: Checkpoint, path: Path) -> None:
+    """The files that checkpoints and model folders share."""
+    fields = {name: getattr(checkpoint.config, name) for name in _CONFIG_FIELDS}
+    (path / CONFIG).write_bytes(json.dumps(fields, indent=2).encode() + b"\n")
+    np.savez_compressed(path / CHARACTERS, ids=checkpoint.character_ids)
+
+
+def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    path.mkdir(parents=True, exist_ok=True)
+    write_description(checkpoint, path)
+    heads = {name: head.labels for name, head in checkpoint.heads.items()}
+    (path / TAGGER).write_text(json.dumps({"window": checkpoint.window, "heads": heads}))
+    save_file(checkpoint.tensors, path / TENSORS)

@@ -1,0 +1,193 @@
+"""BERT as ONNX graphs of fused operators, written directly: tracing and optimising fuses no attention.
+
+A graph holds no weights. It points into the folder's safetensors file, and onnxruntime folds the casts and
+transposes once, at load, so that one file serves every precision.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from zhtag.model.manifest import Precision
+from zhtag.model.session import INPUT, output_name
+from zhtag_export.checkpoint import Checkpoint
+from zhtag_export.quantize import SCALE
+
+_FUSED = {"Attention", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu", "MatMulIntegerToFloat"}
+_TYPES = {"F32": TensorProto.FLOAT, "I8": TensorProto.INT8}
+
+
+def _stored_tensors(weights: Path) -> dict[str, TensorProto]:
+    """References to a safetensors file, which is an 8-byte length, a JSON header, then the data."""
+    with weights.open("rb") as file:
+        size = int.from_bytes(file.read(8), "little")
+        header = json.loads(file.read(size))
+    tensors = {}
+    for name, entry in header.items():
+        start, end = entry["data_offsets"]
+        tensor = TensorProto(name=name, data_type=_TYPES[entry["dtype"]], dims=entry["shape"])
+        tensor.data_location = TensorProto.EXTERNAL
+        for key, value in (("location", weights.name), ("offset", 8 + size + start), ("length", end - start)):
+            tensor.external_data.add(key=key, value=str(value))
+        tensors[name] = tensor
+    return tensors
+
+
+class _FloatGraph:
+    """The plain graph, for fp32 and fp16: hidden states are [row, position, feature]."""
+
+    def __init__(self, checkpoint: Checkpoint, weights: Path, half: bool = False) -> None:
+        self.checkpoint, self.config, self.half = checkpoint, checkpoint.config, half
+        self.stored = _stored_tensors(weights)
+        self.nodes: list[onnx.NodeProto] = []
+        self.initializers: dict[str, TensorProto] = {}
+
+    def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"{kind}_{len(self.nodes)}"
+        domain = "com.microsoft" if kind in _FUSED else None
+        self.nodes.append(helper.make_node(kind, inputs, [output], output, domain=domain, **attributes))
+        return output
+
+    def constant(self, value: object, dtype: type = np.int64) -> str:
+        name = f"constant_{len(self.initializers)}"
+        self.initializers[name] = numpy_helper.from_array(np.array(value, dtype), name)
+        return name
+
+    def raw(self, name: str) -> str:
+        self.initializers[name] = self.stored[name]
+        return name
+
+    def weight(self, name: str, transpose: bool = False) -> str:
+        value = self.raw(name)
+        if name + SCALE in self.stored:
+            scale = self.op("Unsqueeze", self.raw(name + SCALE), self.constant([1]))
+            value = self.op("Mul", self.op("Cast", value, to=TensorProto.FLOAT), scale)
+        if transpose:
+            value = self.op("Transpose", value, perm=[1, 0])
+        return self.op("Cast", value, to=TensorProto.FLOAT16) if self.half else value
+
+    def norm_weights(self, name: str) -> tuple[str, str]:
+        return self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
+
+    def pack(self, padded: str) -> str:
+        return padded
+
+    def unpack(self, hidden: str) -> str:
+        return hidden
+
+    def product(self, hidden: str, name: str) -> str:
+        return self.op("MatMul", hidden, self.weight(f"{name}.weight", transpose=True))
+
+    def attention_bias(self, name: str) -> str:
+        return self.op("Concat", *(self.weight(f"{each}.bias") for each in _projections(name)), axis=0)
+
+    def attention(self, hidden: str, lengths: str, name: str) -> str:
+        matrices = [self.weight(f"{each}.weight", transpose=True) for each in _projections(name)]
+        inputs = hidden, self.op("Concat", *matrices, axis=1), self.attention_bias(name), lengths
+        return self.op("Attention", *inputs, num_heads=self.config.num_attention_heads)
+
+    def residual(self, hidden: str, skip: str, name: str) -> str:
+        inputs = self.product(hidden, f"{name}.dense"), skip, *self.norm_weights(name)
+        bias = self.weight(f"{name}.dense.bias")
+        return self.op("SkipLayerNormalization", *inputs, bias, epsilon=self.config.layer_norm_eps)
+
+    def embeddings(self) -> str:
+        name = "bert.embeddings"
+        words = self.op("Gather", self.weight(f"{name}.word_embeddings.weight"), INPUT)
+        segment = self.op("Gather", self.weight(f"{name}.token_type_embeddings.weight"), self.constant(0))
+        table = self.op("Add", self.weight(f"{name}.position_embeddings.weight"), segment)
+        positions = self.op("Slice", table, self.constant([0]), self.op("Shape", INPUT, start=1))
+        total = self.op("Add", words, positions)
+        return self.op(
+            "LayerNormalization", total, *self.norm_weights(name), epsilon=self.config.layer_norm_eps
+        )
+
+    def build(self) -> onnx.ModelProto:
+        self.real = self.op("Greater", INPUT, self.constant(0, np.int32))
+        counts = self.op("Cast", self.real, to=TensorProto.INT32)
+        lengths = self.op("ReduceSum", counts, self.constant([1]), keepdims=0)
+        hidden = self.pack(self.embeddings())
+        for index in range(self.config.num_hidden_layers):
+            layer = f"bert.encoder.layer.{index}"
+            context = self.attention(hidden, lengths, f"{layer}.attention.self")
+            hidden = self.residual(context, hidden, f"{layer}.attention.output")
+            inner = self.product(hidden, f"{layer}.intermediate.dense")
+            inner = self.op("BiasGelu", inner, self.weight(f"{layer}.intermediate.dense.bias"))
+            hidden = self.residual(inner, hidden, f"{layer}.output")
+
+        outputs = []
+        for name, head in self.checkpoint.heads.items():
+            logits = self.op("MatMul", hidden, self.weight(f"heads.{name}.weight", transpose=True))
+            logits = self.unpack(self.op("Add", logits, self.weight(f"heads.{name}.bias")))
+            output = self.op("Cast", logits, to=TensorProto.FLOAT, output=output_name(name))
+            shape: list[str | int] = ["rows", "positions", len(head.labels)]
+            outputs.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, shape))
+        inputs = [helper.make_tensor_value_info(INPUT, TensorProto.INT32, ["rows", "positions"])]
+        graph = helper.make_graph(self.nodes, "zhtag", inputs, outputs, list(self.initializers.values()))
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9, producer_name="zhtag")
+
+
+class _IntegerGraph(_FloatGraph):
+    """The CPU's graph. Outside attention, hidden states are [token, feature], so padding costs nothing."""
+
+    def __init__(self, checkpoint: Checkpoint, weights: Path) -> None:
+        super().__init__(checkpoint, weights)
+        self.quantized: dict[str, tuple[str, str]] = {}
+        self.kept = self.places = ""
+
+    def pack(self, padded: str) -> str:
+        if not self.kept:
+            flat = self.op("Reshape", self.real, self.constant([-1]))
+            self.kept = self.op("Squeeze", self.op("NonZero", flat), self.constant([0]))
+            # Padding takes the place of the token before it; attention masks it.
+            count = self.op("CumSum", self.op("Cast", flat, to=TensorProto.INT64), self.constant(0))
+            self.places = self.op("Reshape", self.op("Sub", count, self.constant(1)), self.op("Shape", INPUT))
+        return self.op("Gather", self.op("Flatten", padded, axis=2), self.kept)
+
+    def unpack(self, hidden: str) -> str:
+        return self.op("Gather", hidden, self.places)
+
+    def product(self, hidden: str, name: str) -> str:
+        # A scale for each token, not the stock one for the whole batch: that would make a text's logits
+        # depend on its neighbours.
+        one, zero = self.constant(1, np.float32), self.constant(128, np.uint8)
+        if hidden not in self.quantized:
+            high, low = (self.op(kind, hidden, self.constant([1])) for kind in ("ReduceMax", "ReduceMin"))
+            scale = self.op("Max", high, self.op("Neg", low), self.constant(1e-12, np.float32))
+            scale = self.op("Div", scale, self.constant(127, np.float32))
+            self.quantized[hidden] = (
+                self.op("QuantizeLinear", self.op("Div", hidden, scale), one, zero),
+                scale,
+            )
+        values, scale = self.quantized[hidden]
+        matrix = self.op("Transpose", self.raw(f"{name}.weight"), perm=[1, 0])
+        product = self.op(
+            "MatMulIntegerToFloat", values, matrix, one, self.raw(f"{name}.weight{SCALE}"), zero
+        )
+        return self.op("Mul", product, scale)
+
+    def residual(self, hidden: str, skip: str, name: str) -> str:
+        # On a CPU these three take less than half the time of SkipLayerNormalization.
+        dense = self.op("Add", self.product(hidden, f"{name}.dense"), self.weight(f"{name}.dense.bias"))
+        inputs = self.op("Add", dense, skip), *self.norm_weights(name)
+        return self.op("LayerNormalization", *inputs, epsilon=self.config.layer_norm_eps)
+
+    def attention(self, hidden: str, lengths: str, name: str) -> str:
+        projected = [self.unpack(self.product(hidden, each)) for each in _projections(name)]
+        inputs = *projected, self.attention_bias(name), lengths
+        return self.pack(self.op("MultiHeadAttention", *inputs, num_heads=self.config.num_attention_heads))
+
+
+def _projections(name: str) -> list[str]:
+    return [f"{name}.{part}" for part in ("query", "key", "value")]
+
+
+def build_graph(checkpoint: Checkpoint, weights: Path, precision: Precision) -> onnx.ModelProto:
+    if precision == "int8":
+        return _IntegerGraph(checkpoint, weights).build()
+    return _FloatGraph(checkpoint, weights, half=precision == "fp16").build()
