@@ -1,53 +1,19 @@
 """Turning a checkpoint into a model folder."""
 
-import os
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from safetensors.numpy import save
 
-from zhtag.errors import FileError
 from zhtag.model.folder import FILES, GRAPHS, MANIFEST, WEIGHTS, digest, open_folder
 from zhtag.model.manifest import Manifest, Precision
 from zhtag_export.characters import unify
 from zhtag_export.checkpoint import Checkpoint, write_description
+from zhtag_export.destination import staged
 from zhtag_export.graph import build_graph
 from zhtag_export.network import Network
 from zhtag_export.parity import check_parity
 from zhtag_export.quantize import quantize
-
-
-def check_destination(out: Path) -> None:
-    """A model folder may be replaced; anything else that holds files may not."""
-    if out.exists() and not (out.is_dir() and ((out / MANIFEST).exists() or not any(out.iterdir()))):
-        raise FileError(f"{out} exists and is not a model folder; choose another --out")
-
-
-@contextmanager
-def staged(out: Path) -> Iterator[Path]:
-    """A new folder beside `out` that takes its place if the block succeeds, with `out`'s other files."""
-    check_destination(out)
-    out = out.resolve()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        yield new
-        if out.exists():
-            written = set(os.listdir(new))  # noqa: PTH208
-            shutil.copytree(
-                out, new, dirs_exist_ok=True, ignore=lambda at, _: written if at == str(out) else ()
-            )
-            out.rename(old)
-        try:
-            new.rename(out)
-        finally:
-            if old.exists() and not out.exists():
-                old.rename(out)
 
 
 def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precision, float]:

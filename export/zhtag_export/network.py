@@ -5,6 +5,7 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 from transformers import BertConfig, BertModel
+from transformers.initialization import no_init_weights
 
 from zhtag.errors import ModelError
 from zhtag.model.manifest import Head
@@ -22,7 +23,8 @@ class Network(nn.Module):
 
     @classmethod
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
-        network = cls(checkpoint.config, checkpoint.heads)
+        with no_init_weights():  # Drawing numbers that are about to be overwritten takes seconds.
+            network = cls(checkpoint.config, checkpoint.heads)
         try:
             network.load_state_dict({name: torch.tensor(each) for name, each in checkpoint.tensors.items()})
         except RuntimeError as error:
@@ -31,6 +33,16 @@ class Network(nn.Module):
 
     def tensors(self) -> dict[str, Floats]:
         return {name: each.float().cpu().numpy().copy() for name, each in self.state_dict().items()}
+
+    def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        hidden: Tensor = self.bert.embeddings(tokens, torch.zeros_like(tokens), positions)
+        return hidden
+
+    def through(self, hidden: Tensor, mask: Tensor, first: int = 0, last: int | None = None) -> Tensor:
+        """Runs layers `first:last`, so that training can share frozen ones and look at a middle one."""
+        for layer in list(self.bert.encoder.layer)[first:last]:
+            hidden = layer(hidden, mask)
+        return hidden
 
     def forward(self, input_ids: Tensor) -> dict[str, Tensor]:
         hidden = self.bert(input_ids, attention_mask=input_ids > 0).last_hidden_state

@@ -40,7 +40,7 @@ def digest(path: Path) -> str:
 
 
 def read_character_ids(path: Path) -> Ids:
-    with np.load(path) as archive:
+    with path.open("rb") as file, np.load(file) as archive:
         return np.asarray(archive["ids"], np.int32)
 
 

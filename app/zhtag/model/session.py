@@ -24,7 +24,7 @@ Device = Literal["auto", "cuda", "cpu"]
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 INPUT = "input_ids"
 
-log = logging.getLogger("zhtag")
+log = logging.getLogger("zhtag.session")
 
 
 def output_name(head: str) -> str:

@@ -48,6 +48,10 @@ class Service:
         self.batcher.stop()
         self._helpers.shutdown()
 
+    def count_in_flight(self, change: int) -> None:
+        self.in_flight += change
+        self.metrics.in_flight.set(self.in_flight)
+
     def check_admitting(self) -> None:
         if self.draining:
             raise Refusal("not_ready", "the service is shutting down")

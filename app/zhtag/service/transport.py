@@ -94,7 +94,7 @@ class TaggingRoute(APIRoute):
         async def handle(request: Request) -> Response:
             service: Service = request.app.state.service
             settings = service.settings
-            service.in_flight += 1
+            service.count_in_flight(1)
             try:
                 check_key(request, settings)
                 service.check_admitting()
@@ -107,6 +107,6 @@ class TaggingRoute(APIRoute):
             except ZhtagError as error:
                 return refuse(error)
             finally:
-                service.in_flight -= 1
+                service.count_in_flight(-1)
 
         return handle

@@ -44,7 +44,7 @@ def _entry(columns: list[str]) -> Entry | None:
     return entry
 
 
-def _entries(path: Path, encoding: str) -> Iterator[Entry]:
+def read_entries(path: Path, encoding: str) -> Iterator[Entry]:
     comma = path.suffix.lower() == ".csv"
     for number, line in enumerate(read_lines(path, encoding), 1):
         try:
@@ -64,4 +64,4 @@ def _entries(path: Path, encoding: str) -> Iterator[Entry]:
 
 def load_dictionary(*paths: str | Path, encoding: str = "utf-8") -> Dictionary:
     """One dictionary of the entries of all the files."""
-    return Dictionary(entry for path in paths for entry in _entries(Path(path), encoding))
+    return Dictionary(entry for path in paths for entry in read_entries(Path(path), encoding))

@@ -1,0 +1,1 @@
+"""Reading labelled files, and fetching the public ones."""

@@ -1,0 +1,109 @@
+"""Scoring a model through the code that serves it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Self
+
+from zhtag.errors import InputError
+from zhtag.model.manifest import HeadKind, Manifest
+from zhtag.model.query import Query
+from zhtag.model.results import Recognition, Result
+from zhtag.model.tagger import Tagger
+from zhtag_export.corpora.sentence import Sentence, Span, with_labels
+
+_CHUNK = 1000  # Sentences whose logits are held at once.
+
+
+@dataclass(frozen=True)
+class Score:
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+    @classmethod
+    def of(cls, right: int, predicted: int, gold: int) -> Self:
+        def percent(part: int, whole: int) -> float:
+            # With nothing to find and nothing found, nothing is wrong.
+            return 100 * part / whole if whole else 100.0 * (predicted == gold)
+
+        return cls(
+            percent(right, predicted), percent(right, gold), percent(2 * right, predicted + gold), gold
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sentence: Sentence
+    gold: frozenset[Span]
+    predicted: frozenset[Span]
+
+    @property
+    def right(self) -> frozenset[Span]:
+        return self.gold & self.predicted
+
+
+def head_kind(manifest: Manifest, task: str) -> HeadKind:
+    if task not in manifest.heads:
+        raise InputError(f"the model has no head {task}; it has {', '.join(manifest.heads)}")
+    return manifest.heads[task].kind
+
+
+def _spans(result: Result) -> list[Span]:
+    if isinstance(result, Recognition):
+        return [Span(entity.start, entity.end, entity.label) for entity in result.entities]
+    words = [Span(*span) for span in result.spans]
+    return words if result.pos is None else with_labels(words, result.pos)
+
+
+def compare(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> list[Comparison]:
+    """A part of speech is right only on a right word."""
+    kind = head_kind(tagger.manifest, task)
+    query = {"words": Query(task), "classes": Query("fine", pos=True), "entities": Query(schema=task)}[kind]
+    comparisons = []
+    for start in range(0, len(sentences), _CHUNK):
+        chunk = sentences[start : start + _CHUNK]
+        for sentence, result in zip(chunk, tagger.run([each.text for each in chunk], query), strict=True):
+            comparisons.append(
+                Comparison(sentence, frozenset(sentence.spans(kind) or ()), frozenset(_spans(result)))
+            )
+    return comparisons
+
+
+def overall(comparisons: Sequence[Comparison]) -> Score:
+    right = sum(len(each.right) for each in comparisons)
+    predicted = sum(len(each.predicted) for each in comparisons)
+    return Score.of(right, predicted, sum(len(each.gold) for each in comparisons))
+
+
+def by_label(comparisons: Sequence[Comparison]) -> dict[str, Score]:
+    right = Counter(span.label for each in comparisons for span in each.right)
+    predicted = Counter(span.label for each in comparisons for span in each.predicted)
+    gold = Counter(span.label for each in comparisons for span in each.gold)
+    return {
+        label: Score.of(right[label], predicted[label], gold[label])
+        for label in sorted(gold | predicted)
+        if label
+    }
+
+
+def sentence_mean(comparisons: Sequence[Comparison]) -> Score:
+    scores = [overall([each]) for each in comparisons]
+    means = (fmean(getattr(score, name) for score in scores) for name in ("precision", "recall", "f1"))
+    return Score(*means, support=len(scores))  # type: ignore[misc]
+
+
+def unseen_recall(
+    comparisons: Sequence[Comparison], vocabulary: Collection[str]
+) -> tuple[float | None, float]:
+    """Recall of the gold spans whose text is not in `vocabulary`, and their share, as SIGHAN defines them."""
+    found = [
+        span in each.predicted
+        for each in comparisons
+        for span in each.gold
+        if each.sentence.text[span.start : span.end] not in vocabulary
+    ]
+    total = sum(len(each.gold) for each in comparisons)
+    return 100 * fmean(found) if found else None, 100 * len(found) / max(total, 1)

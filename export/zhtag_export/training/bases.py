@@ -1,0 +1,54 @@
+"""The encoder that training starts from: a zhtag model or checkpoint, or any BERT."""
+
+from pathlib import Path
+
+import torch
+import transformers
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from zhtag.errors import ModelError
+from zhtag.model.folder import MANIFEST, bundled_path
+from zhtag_export.characters import build_table
+from zhtag_export.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint
+
+WINDOW = 128
+
+
+def load_base(name: str | None) -> Checkpoint:
+    path = bundled_path() if name is None else Path(name)
+    if (path / MANIFEST).exists() or (path / TAGGER).exists():
+        return load_checkpoint(path)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return _load_bert(str(name))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ModelError(f"cannot load the base {name}: {error}") from None
+
+
+def _load_bert(name: str) -> Checkpoint:
+    # Only the BERT classes are named, so a checkpoint's own code never runs.
+    fields, _ = BertConfig.get_config_dict(name)
+    if not fields:
+        raise ModelError(f"cannot load the base {name}: it has no config.json")
+    check_architecture(fields, name)
+    bert, loading = BertModel.from_pretrained(
+        name, add_pooling_layer=False, dtype=torch.float32, output_loading_info=True
+    )
+    if missing := sorted(loading["missing_keys"]):
+        raise ModelError(f"the base {name} lacks {len(missing)} of BERT's tensors, such as {missing[0]}")
+    vocabulary = BertTokenizer.from_pretrained(name).get_vocab()
+    if not any(len(token) == 1 and "一" <= token <= "鿿" for token in vocabulary):
+        raise ModelError(f"the base {name} has no vocabulary with Chinese characters (vocab.txt)")
+    character_ids, rows = build_table(vocabulary)
+
+    config = bert.config
+    window = min(WINDOW, config.max_position_embeddings)
+    tensors = {f"bert.{key}": each.numpy() for key, each in bert.state_dict().items()}
+    for table, kept in (("word", rows), ("position", list(range(window))), ("token_type", [0])):
+        key = f"bert.embeddings.{table}_embeddings.weight"
+        tensors[key] = tensors[key][kept]
+    config.update(
+        {"vocab_size": len(rows), "max_position_embeddings": window, "type_vocab_size": 1, "pad_token_id": 0}
+    )
+    return Checkpoint(config, tensors, {}, window, character_ids)

@@ -1,0 +1,94 @@
+"""What a run should do: read from a recipe, or made from the command line."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from zhtag.errors import InputError
+from zhtag.model.manifest import HEAD_NAME
+
+RECIPES = Path(__file__).parents[1] / "recipes"
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Source(_Fields):
+    file: Path
+    tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
+    share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
+    optional: bool = False
+
+
+class Augmentation(_Fields):
+    """The chance of each change that makes a sentence more like what users send."""
+
+    lone_clause: Share = 0.12
+    several_sentences: Share = 0.15
+    spaces_for_punctuation: Share = 0.08
+    spaces_between_words: Share = 0.04
+    no_final_stop: Share = 0.3
+    unknown_characters: Share = 0.05
+    traditional_zhe: Share = 0.1
+
+
+class Distillation(_Fields):
+    teacher: Path | None = None
+    teacher_recipe: str | None = None  # Run first when no teacher is given.
+    student: Path | None = None  # A model to continue, instead of a new one.
+    layers: int = Field(6, ge=1)
+    width: int = Field(384, ge=8)
+    temperature: float = Field(2, gt=0)
+    swapped_share: Share = 0
+    words: Path | None = None  # A dictionary with parts of speech to swap in.
+    label_cache: Path | None = None
+
+
+class Plan(_Fields):
+    sources: list[Source] = Field(min_length=1)
+    dev: list[Source] = []
+    exclude: list[Path] = []
+    base: str | None = None
+    distill: Distillation | None = None
+    format: str | None = None
+    encoding: str = "utf-8"
+    dev_size: int = Field(500, ge=0)
+    # What is None is chosen from the model and the data.
+    epochs: float | None = Field(None, gt=0)
+    steps: int | None = Field(None, gt=0)
+    minutes: float | None = Field(None, gt=0)
+    batch_tokens: int | None = Field(None, gt=0)
+    learning_rate: float | None = Field(None, gt=0)
+    freeze: int | None = Field(None, ge=0)
+    dropout: Share | None = None
+    evaluations: int = Field(4, ge=1)
+    weights: dict[str, float] = {}
+    augment: Augmentation = Augmentation()
+    seed: int = Field(0, ge=0)
+
+
+def make_plan(fields: dict[str, Any]) -> Plan:
+    try:
+        return Plan.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{'.'.join(map(str, first['loc']))} = {first['input']!r:.60}: {first['msg']}"
+        ) from None
+
+
+def recipe_fields(name: str) -> dict[str, Any]:
+    """A bundled recipe by name, or a TOML file."""
+    path = Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
+    if not path.is_file():
+        names = ", ".join(sorted(each.stem for each in RECIPES.glob("*.toml")))
+        raise InputError(f"no recipe {name}; give {names}, or a .toml file")
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,128 @@
+"""What fine-tuning and distillation share: batches, dev scores, and the model folder at the end."""
+
+import hashlib
+import json
+import logging
+import math
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from zhtag.model.folder import ModelFolder
+from zhtag.model.manifest import Head, Manifest
+from zhtag.model.session import Session
+from zhtag.model.tagger import Tagger
+from zhtag.text.arrays import Floats, Ids
+from zhtag.text.windows import SPECIAL_TOKENS
+from zhtag_export.checkpoint import Checkpoint, save_checkpoint
+from zhtag_export.convert import write_folder
+from zhtag_export.destination import staged
+from zhtag_export.network import Network
+from zhtag_export.scoring import compare, overall
+from zhtag_export.training.augment import Augmenter
+from zhtag_export.training.data import Data
+from zhtag_export.training.loop import History, Saving, Schedule, Trainer
+from zhtag_export.training.plan import Plan
+from zhtag_export.training.samples import make_samples
+from zhtag_export.training.stream import Stream
+
+log = logging.getLogger("zhtag")
+
+
+class _TorchSession(Session):
+    """Lets the serving code decode a network that is still being trained."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._place = next(network.parameters()).device
+        self.device = self._place.type
+
+    def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
+        with torch.inference_mode():
+            logits = self._network(torch.tensor(input_ids, device=self._place).long())
+        return [logits[head].cpu().numpy() for head in heads]
+
+
+def live_tagger(network: Network, checkpoint: Checkpoint) -> Tagger:
+    manifest = Manifest(name="training", window=checkpoint.window, heads=checkpoint.heads, files={})
+    return Tagger(ModelFolder(Path(), manifest, checkpoint.character_ids), _TorchSession(network))
+
+
+def work_folder(out: Path) -> Path:
+    """Beside `out`, which is never seen half written."""
+    return out.resolve().with_name(f"{out.resolve().name}.unfinished")
+
+
+class Run:
+    def __init__(self, plan: Plan, data: Data, start: Checkpoint, out: Path, batch_tokens: int) -> None:
+        self.plan, self.data, self.start, self.out = plan, data, start, out
+        self.taught: Mapping[str, Head] = {} if plan.distill else data.heads
+        samples = [
+            make_samples(
+                corpus.sentences, corpus.source.tasks, self.taught, start.character_ids, start.window
+            )
+            for corpus in data.corpora
+        ]
+        total = sum(map(len, samples))
+        shares = [
+            corpus.source.share or len(each) / total
+            for corpus, each in zip(data.corpora, samples, strict=True)
+        ]
+        augment = Augmenter(plan.augment, start.character_ids, start.window - SPECIAL_TOKENS)
+        self.stream = Stream(samples, shares, augment, batch_tokens, start.window, plan.seed)
+        self._fingerprint = hashlib.sha256(plan.model_dump_json(exclude={"minutes"}).encode())
+        for corpus, each in zip(data.corpora, samples, strict=True):
+            log.info(
+                "%s: %d samples for %s",
+                corpus.source.file,
+                len(each),
+                ", ".join(corpus.source.tasks) or "the teacher",
+            )
+            for sample in each:
+                self._fingerprint.update(sample.tobytes())
+
+    def steps(self, default_epochs: float) -> int:
+        if self.plan.steps and not self.plan.epochs:
+            return self.plan.steps
+        return math.ceil((self.plan.epochs or default_epochs) * self.stream.steps_per_epoch)
+
+    def dev_scores(self, tagger: Tagger) -> dict[str, float]:
+        dev = {task: each for task, each in self.data.dev.items() if task in tagger.manifest.heads}
+        return {task: round(overall(compare(tagger, task, each)).f1, 2) for task, each in dev.items()}
+
+    def fit(
+        self,
+        network: Network,
+        model: nn.Module,
+        rate: Callable[[str], float],
+        loss_at: Callable[[int], Tensor],
+        steps: int,
+        save_seconds: float,
+    ) -> None:
+        """Trains `model`, which is or holds `network`, and exports the network."""
+        plan = self.plan
+        schedule = Schedule(steps, plan.minutes, plan.evaluations, plan.seed)
+        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint.hexdigest(), save_seconds)
+        tagger = live_tagger(network, self.start)
+        history = Trainer(model, rate, self.stream, schedule, saving).fit(
+            loss_at, lambda: self.dev_scores(tagger)
+        )
+        self._export(replace(self.start, tensors=network.tensors()), history)
+
+    def _export(self, trained: Checkpoint, history: History) -> None:
+        # Saved first, so that hours of training survive a failure of the export.
+        kept = work_folder(self.out) / "checkpoint"
+        save_checkpoint(trained, kept)
+        with staged(self.out) as path:
+            write_folder(trained, path, self.out.resolve().name)
+            served = self.dev_scores(Tagger.load(path, "cpu"))
+            record = {"plan": self.plan.model_dump(mode="json"), **vars(history), "served_dev": served}
+            (path / "training.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+            kept.rename(path / kept.name)
+        shutil.rmtree(work_folder(self.out))
+        for task, score in served.items():
+            log.info("%s: F1 %.2f on %d dev sentences, as served", task, score, len(self.data.dev[task]))

@@ -1,0 +1,104 @@
+"""An endless, repeatable stream of packed batches, drawn from several corpora."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from zhtag.text.arrays import Ids
+from zhtag.text.document import CLS, SEP
+from zhtag.text.windows import SPECIAL_TOKENS
+from zhtag_export.training.augment import Augmenter
+from zhtag_export.training.samples import IGNORED, LABELS, TOKEN
+
+_ROW = 256  # Wide enough to pack tightly, narrow enough that attention stays cheap.
+
+
+@dataclass
+class Packed:
+    """Samples side by side in rows. Each sees only itself, and its positions start at 0."""
+
+    tokens: Tensor  # [row, column]
+    positions: Tensor
+    owners: Tensor  # Which sample of the batch, from 1; 0 is padding.
+    labels: Tensor  # [head, row, column]
+
+    @classmethod
+    def of(cls, samples: Sequence[Ids], places: Sequence[tuple[int, int]], device: torch.device) -> Self:
+        width = (
+            max(column + each.shape[1] for each, (_, column) in zip(samples, places, strict=True))
+            + SPECIAL_TOKENS
+        )
+        planes = np.zeros((len(samples[0]) - LABELS + 3, max(places)[0] + 1, width), np.int64)
+        planes[3:] = IGNORED
+        for owner, (sample, (row, start)) in enumerate(zip(samples, places, strict=True), 1):
+            end = start + sample.shape[1] + SPECIAL_TOKENS
+            planes[0, row, start], planes[0, row, end - 1] = CLS, SEP
+            planes[0, row, start + 1 : end - 1] = sample[TOKEN]
+            planes[1, row, start:end] = np.arange(end - start)
+            planes[2, row, start:end] = owner
+            planes[3:, row, start + 1 : end - 1] = sample[LABELS:]
+        tensor = torch.from_numpy(planes).to(device)
+        return cls(tensor[0], tensor[1], tensor[2], tensor[3:])
+
+    @property
+    def mask(self) -> Tensor:
+        return self.owners[:, None, :, None] == self.owners[:, None, None, :]
+
+
+class Stream:
+    """A batch depends only on the seed, its number and `cursors`, so a run resumes exactly."""
+
+    def __init__(
+        self,
+        corpora: Sequence[Sequence[Ids]],
+        shares: Sequence[float],
+        augment: Augmenter,
+        batch_tokens: int,
+        window: int,
+        seed: int,
+    ) -> None:
+        self._corpora, self._shares, self._augment, self._seed = corpora, shares, augment, seed
+        self._width = max(min(_ROW, batch_tokens), window)
+        self._rows = max(batch_tokens // self._width, 1)
+        self._orders: dict[int, tuple[int, list[int]]] = {}
+        self.cursors = [0] * len(corpora)
+        tokens = sum(sample.shape[1] + SPECIAL_TOKENS for corpus in corpora for sample in corpus)
+        # A row's last gap averages half a sample.
+        gap = tokens / sum(map(len, corpora)) / 2
+        self.steps_per_epoch = max(round(tokens / (self._rows * (self._width - gap))), 1)
+
+    def _next(self, index: int) -> Ids:
+        corpus = self._corpora[index]
+        epoch, place = divmod(self.cursors[index], len(corpus))
+        if self._orders.get(index, (-1,))[0] != epoch:
+            self._orders[index] = (
+                epoch,
+                np.random.default_rng([self._seed, index, epoch]).permutation(len(corpus)).tolist(),
+            )
+        return corpus[self._orders[index][1][place]]
+
+    def _any(self, index: int, rng: random.Random) -> Ids:
+        return rng.choice(self._corpora[index])
+
+    def draw(self, step: int) -> tuple[list[Ids], list[tuple[int, int]]]:
+        """A batch's samples, and the row and column of each."""
+        rng = random.Random(f"{self._seed} {step}")
+        used = np.zeros(self._rows, np.intp)
+        samples, places = [], []
+        while True:
+            (index,) = rng.choices(range(len(self._corpora)), self._shares)
+            sample = self._augment(self._next(index), partial(self._any, index, rng), rng)
+            size = sample.shape[1] + SPECIAL_TOKENS
+            row = int((used + size <= self._width).argmax())
+            if used[row] + size > self._width:
+                return samples, places
+            samples.append(sample)
+            places.append((row, int(used[row])))
+            used[row] += size
+            self.cursors[index] += 1
