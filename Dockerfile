@@ -1,0 +1,24 @@
+# FLAVOR=cuda adds the CUDA libraries from PyPI; the driver comes from the host. FLAVOR=cpu leaves them out.
+ARG PYTHON_IMAGE=python:3.11.14-slim-bookworm
+
+FROM ${PYTHON_IMAGE} AS build
+ARG FLAVOR=cuda
+ENV VENV=/opt/zhtag PIP_NO_CACHE_DIR=1
+WORKDIR /src
+COPY deploy/requirements-*.txt deploy/
+RUN python -m venv "$VENV" && "$VENV/bin/pip" install --no-deps --requirement "deploy/requirements-$FLAVOR.txt"
+COPY pyproject.toml README.md ./
+COPY models models
+COPY export export
+COPY app app
+RUN "$VENV/bin/pip" install --no-deps . && "$VENV/bin/pip" check
+
+FROM ${PYTHON_IMAGE}
+COPY --from=build /opt/zhtag /opt/zhtag
+ENV PATH=/opt/zhtag/bin:$PATH ZHTAG_HOST=0.0.0.0 ZHTAG_PORT=8000 NVIDIA_DRIVER_CAPABILITIES=compute,utility
+USER 10001:10001
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
+    CMD ["python", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['ZHTAG_PORT'])); c.request('GET', '/health/ready'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["zhtag"]
+CMD ["serve"]

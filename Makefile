@@ -1,0 +1,42 @@
+# Needs only Python 3.11 or later. Examples: make serve ARGS="--port 9000"; make serve EXTRAS=cuda
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# torch is the one large download, so a fixed release lets caches serve it.
+TORCH ?= torch==2.13.0
+
+.PHONY: serve test lint check-gpu
+
+serve: $(VENV)/.with-$(EXTRAS)
+	$(BIN)/zhtag serve $(ARGS)
+
+test: $(VENV)/.with-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+check-gpu: $(VENV)/.with-cuda
+	$(BIN)/python benchmarks/check_gpu.py $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "zhtag needs Python 3.11 or later: set PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.with-: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	touch $@
+
+$(VENV)/.with-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[$*]' $(if $(filter dev,$*),$(TORCH))
+	touch $@
+
+# Rewrites the image's pins, for every platform. Needs uv.
+LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" --quiet
+.PHONY: lock
+lock:
+	$(LOCK) --upgrade --output-file deploy/requirements-cpu.txt
+	$(LOCK) --upgrade --extra cuda --output-file deploy/requirements-cuda.txt

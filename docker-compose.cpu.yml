@@ -1,0 +1,14 @@
+# The same as docker-compose.yml, without a GPU.
+name: zhtag
+services:
+  zhtag:
+    extends: { file: deploy/compose.yml, service: zhtag }
+    image: zhtag:cpu
+    build: { context: ., args: { FLAVOR: cpu } }
+    environment: { ZHTAG_DEVICE: cpu }
+  prometheus:
+    extends: { file: deploy/compose.yml, service: prometheus }
+  grafana:
+    extends: { file: deploy/compose.yml, service: grafana }
+volumes:
+  prometheus:
