@@ -1,0 +1,79 @@
+import json
+import os
+import pty
+import subprocess
+import termios
+from subprocess import PIPE
+
+import pytest
+
+from servers import ZHTAG
+from zhtag.cli.chunks import chunks
+
+
+def run(*arguments, given=b"", **options):
+    return subprocess.run([*ZHTAG, *map(str, arguments)], input=given, capture_output=True, **options)
+
+
+def test_one_line_out_for_each_line_in():
+    given = "\ufeff他在北京工作。\r\n\r\n甲\u2028乙\x0c丙\n下雨".encode()
+    ended = run("segment", given=given, env=os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"})
+    assert (ended.stdout.decode(), ended.stderr) == ("他 在 北京 工作 。\n\n甲 乙 丙\n下雨\n", b"")
+
+
+def test_files_encodings_and_dictionaries(tmp_path):
+    for name, content in (("a", "他在北京"), ("b", "星澜稳压阀。\n"), ("d", "星澜稳压阀\tnz\tPART")):
+        (tmp_path / name).write_bytes(content.encode("gbk"))
+    options = "a", "b", "--encoding", "gbk", "--dictionary", "d"
+    assert (
+        run("segment", "--pos", *options, cwd=tmp_path).stdout.decode()
+        == "他/r 在/p 北京/ns\n星澜稳压阀/nz 。/w\n"
+    )
+    lines = [json.loads(line) for line in run("ner", *options, cwd=tmp_path).stdout.splitlines()]
+    assert [[(each["text"], each["label"]) for each in line["entities"]] for line in lines] == [
+        [("北京", "LOC")],
+        [("星澜稳压阀", "PART")],
+    ]
+
+
+def test_lines_before_a_bad_one_are_kept(tiny_folder):
+    ended = run("segment", "--json", "--model", tiny_folder, given="好\n".encode() + "北京".encode("gbk"))
+    assert json.loads(ended.stdout) == {"words": ["好"], "spans": [[0, 1]]}
+    assert ended.returncode == 1 and b"standard input:2" in ended.stderr and b"--encoding" in ended.stderr
+
+
+@pytest.mark.parametrize("arguments", [["missing.txt"], ["--schema", "missing"], ["--encoding", "missing"]])
+def test_errors_are_one_line(tiny_folder, arguments):
+    ended = run("ner", "--model", tiny_folder, *arguments)
+    assert ended.returncode == 1 and b"missing" in ended.stderr and ended.stderr.count(b"\n") == 1
+
+
+def test_a_line_is_answered_before_the_next_and_a_closed_pipe_is_quiet(tiny_folder):
+    command = [*ZHTAG, "segment", "--model", tiny_folder]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0) as process:
+        process.stdin.write(b"one\n")
+        assert process.stdout.readline() == b"one\n"
+        process.stdout.close()
+        process.stdin.write(b"two\n")
+        assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+def test_progress_shows_on_a_terminal(tiny_folder):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    subprocess.run(
+        [*ZHTAG, "segment", "--model", tiny_folder], input=b"one\n", stdout=PIPE, stderr=theirs, check=True
+    )
+    assert b"1 lines" in os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_reading_stays_a_bounded_way_ahead():
+    read = []
+    lines = (read.append(number) or "123456789" for number in range(5000))
+    given = 0
+    for chunk in chunks(lines, 100):
+        given += len(chunk)
+        assert len(chunk) <= 10 and len(read) <= given + 11
+    assert given == 5000

@@ -1,0 +1,38 @@
+import pytest
+
+import drugs
+from tiny import write_bert
+from zhtag.cli.main import main
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    drugs.write_entities(folder / "drugs.jsonl")
+    drugs.write_words(folder / "words.txt")
+    write_bert(folder / "bert", drugs.CHARACTERS.replace(" ", ""))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def zhtag():
+    return lambda *arguments: main(list(map(str, arguments)))
+
+
+@pytest.fixture(scope="session")
+def trained(files, zhtag):
+    tasks = f"ner={files}/drugs.jsonl", f"fine={files}/words.txt"
+    zhtag(
+        "train",
+        "--task",
+        *tasks,
+        "--base",
+        files / "bert",
+        "--out",
+        files / "trained",
+        "--learning-rate",
+        3e-3,
+        "--steps",
+        150,
+    )
+    return files / "trained"

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from zhtag.cli.main import main
+
+
+def evaluate(tmp_path, capsys, content, task, *options):
+    (tmp_path / "gold.txt").write_text(content, "utf-8")
+    main(["eval", str(tmp_path / "gold.txt"), "--task", task, *map(str, options)])
+    return capsys.readouterr().out
+
+
+def test_words_are_scored_as_sighan_does(tmp_path, capsys):
+    (tmp_path / "known.txt").write_text("他\n在\n。\n", "utf-8")
+    gold = "他 在 北京 工作 。\n他 在北京 工作 。\n"
+    report = json.loads(
+        evaluate(tmp_path, capsys, gold, "fine", "--json", "--vocabulary", tmp_path / "known.txt")
+    )
+    assert [report[name] for name in ("precision", "recall", "f1")] == pytest.approx([80, 800 / 9, 1600 / 19])
+    assert report["sentence_mean"] == pytest.approx(
+        {"precision": 80, "recall": 87.5, "f1": 250 / 3, "support": 2}
+    )
+    assert (report["oov_recall"], report["oov_rate"]) == pytest.approx((75, 400 / 9))
+    assert report["worst"] == [{"line": 2, "gold": "他 在北京 工作 。", "predicted": "他 在 北京 工作 。"}]
+
+
+def test_entities_are_scored_by_label(tmp_path, capsys):
+    gold = "林晓舟/nr 搬/o 到/o 成都/nt\n"
+    labels = json.loads(evaluate(tmp_path, capsys, gold, "ner", "--json"))["labels"]
+    assert {name: (row["f1"], row["support"]) for name, row in labels.items()} == {
+        "LOC": (0, 0),
+        "ORG": (0, 1),
+        "PER": (100, 1),
+    }
+    assert "gold       [林晓舟/PER]搬到[成都/ORG]\n  predicted  [林晓舟/PER]搬到[成都/LOC]" in evaluate(
+        tmp_path, capsys, gold, "ner"
+    )
+
+
+def test_a_part_of_speech_needs_the_word_and_the_tag(tmp_path, capsys):
+    assert json.loads(evaluate(tmp_path, capsys, "他/r 在/p 北京/n 工作/v 。/w", "pos", "--json"))["f1"] == 80
+
+
+@pytest.mark.parametrize(("task", "cause"), [("ner", "gold.txt:1: .*needs entities"), ("nr", "no head nr")])
+def test_a_task_must_fit_the_file_and_the_model(tmp_path, capsys, task, cause):
+    with pytest.raises(SystemExit, match=cause):
+        evaluate(tmp_path, capsys, "他 在 北京", task)

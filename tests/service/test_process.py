@@ -1,0 +1,84 @@
+"""Signals, workers and files, on real processes."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from servers import Server, wait_for
+
+
+def finish(connection):
+    connection.sendall(b"}")
+    return connection.recv(12)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sigterm_answers_what_was_admitted(tiny_folder, workers):
+    with Server("--model", tiny_folder, "--workers", workers) as server:
+        wait_for(lambda: server.metric("zhtag_model_info") == workers)
+        unfinished = [server.send_raw("/ner", missing=1, text="在北京。" * 3000) for _ in range(4)]
+        wait_for(lambda: server.metric("zhtag_requests_in_flight") == 4)
+        server.process.terminate()
+        wait_for(lambda: server.get("/health/ready").status_code == 503)
+        assert wait_for(lambda: server.post("/ner", text="晚了").status_code) == 503
+        for connection in unfinished:
+            with connection:
+                assert finish(connection) == b"HTTP/1.1 200"
+        assert server.process.wait(60) == 0
+
+
+def test_workers_add_up_and_a_killed_one_is_replaced(tiny_folder):
+    with Server("--model", tiny_folder, "--workers", 2) as server:
+        wait_for(lambda: server.log.count("startup complete") == 2)
+        server.http.headers["Connection"] = "close"
+        for _ in range(100):
+            server.ask("/segment", text="下雨")
+        assert [server.metric("zhtag_requests_total", route="/segment") for _ in range(10)] == [100] * 10
+        children = psutil.Process(server.process.pid).children()
+        next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+        wait_for(lambda: server.log.count("startup complete") == 3)
+        assert server.metric("zhtag_model_info") == 2
+        assert server.metric("zhtag_requests_total", route="/segment") == 100
+
+
+def test_a_changed_dictionary_is_picked_up_and_a_broken_one_is_not(tiny_folder, tmp_path):
+    words, more = tmp_path / "words.txt", tmp_path / "more.txt"
+    words.write_text("星澜稳压\t\tOLD\n", "utf-8")
+    more.write_text("管线 3 n\n", "utf-8")
+
+    def labels(**fields):
+        return {each["label"] for each in server.ask("/ner", text="装星澜稳压阀", **fields)["entities"]}
+
+    with Server("--model", tiny_folder, "--dictionary", words, "--dictionary", more) as server:
+        assert "OLD" in labels() and server.get("/info").json()["dictionary_entries"] == 2
+        assert labels(dictionary=[{"text": "压阀", "label": "OWN"}]) & {"OLD", "OWN"} == {"OWN"}
+        words.write_text("星澜稳压阀\t\tNEW\n", "utf-8")
+        wait_for(lambda: "NEW" in labels())
+        words.write_bytes("稳压阀".encode("gbk"))
+        wait_for(lambda: server.metric("zhtag_dictionary_broken") == 1)
+        assert "words.txt:1" in server.log and "NEW" in labels()
+        words.write_text("")
+        wait_for(lambda: server.metric("zhtag_dictionary_broken") == 0)
+        assert "NEW" not in labels()
+
+
+def test_schemathesis_finds_no_server_error(tiny_folder, tmp_path):
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    with Server("--model", tiny_folder) as server:
+        command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
+        options = [
+            "--checks",
+            checks,
+            "--max-examples",
+            "25",
+            "--seed",
+            "0",
+            "--suppress-health-check",
+            "all",
+        ]
+        ended = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+        assert ended.returncode == 0, ended.stdout
+        assert server.metric("zhtag_requests_total", route="/ner", status="200") > 0

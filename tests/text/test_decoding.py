@@ -1,0 +1,106 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
+from zhtag.text.probabilities import entity_probabilities
+from zhtag.text.schemes import bio, bmes
+from zhtag.text.viterbi import best_path
+
+BIO = ["O", "B-A", "I-A", "B-C", "I-C"]
+
+
+def legal_bmes(tags, edges):
+    ends = [True, *(tag in "ES" for tag in tags)]
+    starts = [*(tag in "BS" for tag in tags), True]
+    return ends == starts and all(
+        edge == FREE or cut == (edge != JOIN) for edge, cut in zip(edges, ends, strict=True)
+    )
+
+
+def entities_of(tags):
+    spans = []
+    for at, tag in enumerate(tags):
+        if tag[0] == "B":
+            spans.append((at, at + 1, tag[2:]))
+        elif tag[0] == "I":
+            if not spans or spans[-1][1:] != (at, tag[2:]):
+                return None
+            spans[-1] = (spans[-1][0], at + 1, tag[2:])
+    return spans
+
+
+def legal_bio(tags, edges):
+    spans = entities_of(tags)
+    return spans is not None and all(
+        JOIN not in (edges[start], edges[end]) and CUT not in edges[start + 1 : end]
+        for start, end, _ in spans
+    )
+
+
+def problem(rng, size, labels, spread=2):
+    edges = rng.choice([FREE, JOIN, WORD_CUT, CUT], size + 1, p=[0.6, 0.2, 0.1, 0.1]).astype(np.uint8)
+    edges[[0, -1]] = CUT
+    return rng.normal(0, spread, (size, len(labels))).astype(np.float32), edges
+
+
+def all_legal(logits, edges, labels, legal):
+    rows, edges = logits.tolist(), edges.tolist()
+    for path in product(range(len(labels)), repeat=len(rows)):
+        if legal([labels[each] for each in path], edges):
+            yield sum(row[label] for row, label in zip(rows, path, strict=True)), list(path)
+
+
+SCHEMES = [(bmes, "BMES", legal_bmes), (bmes, "SEBM", legal_bmes), (bio, BIO, legal_bio)]
+
+
+@pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
+def test_the_path_is_brute_forces(make, labels, legal):
+    rng, scheme = np.random.default_rng(0), make(labels)
+    for size in [1, 2, 3, 4, 5] * 20 + [6] * 5:
+        logits, edges = problem(rng, size, labels)
+        expected = max(all_legal(logits, edges, labels, legal))[1]
+        assert best_path(scheme.masked(logits, edges), edges, scheme).tolist() == expected
+
+
+@pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
+@pytest.mark.parametrize("bias", [0, 4])
+def test_repairing_locally_finds_what_a_full_search_does(make, labels, legal, bias):
+    rng, scheme = np.random.default_rng(1), make(labels)
+    for size in (30, 300, 12000):
+        logits, edges = problem(rng, size, labels)
+        logits[:, 2] += bias  # A label that cannot start a span makes faults far from their cure.
+        scores = scheme.masked(logits, edges)
+        best = scores[0].astype(float)
+        for at in range(1, size):
+            best = (best[:, None] + scheme.transitions[edges[at]]).max(axis=0) + scores[at]
+        path = best_path(scores, edges, scheme)
+        assert legal([labels[each] for each in path], edges.tolist())
+        assert logits[np.arange(size), path].sum(dtype=float) == pytest.approx(best.max(), abs=1e-3)
+
+
+@pytest.mark.parametrize("spread", [1, 8])
+def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread):
+    rng, scheme, checked = np.random.default_rng(2), bio(BIO), 0
+    for size in [1, 3, 4, 5] * 15:
+        logits, edges = problem(rng, size, BIO, spread)
+        logits[:, 0] += spread
+        scores = scheme.masked(logits, edges)
+        path = best_path(scores, edges, scheme)
+        if not (found := entities_of([BIO[each] for each in path])):
+            continue
+        paths = [
+            (np.exp(total), entities_of([BIO[each] for each in one]))
+            for total, one in all_legal(logits, edges, BIO, legal_bio)
+        ]
+        expected = [
+            sum(weight for weight, spans in paths if span in spans) / sum(weight for weight, _ in paths)
+            for span in found
+        ]
+        starts, ends = np.array([span[:2] for span in found]).T
+        assert entity_probabilities(scores, edges, scheme, path, starts, ends) == pytest.approx(
+            expected, abs=1e-3
+        )
+        checked += len(found)
+    assert checked > 30
