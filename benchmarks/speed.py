@@ -1,0 +1,131 @@
+"""The service against the bare session, and without the model."""
+
+import os
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bench import Bench, megabytes, timed
+from client import drive, lists, request, singles
+from processes import REPLAY, Running
+from report import Row
+from texts import AWKWARD, repeated
+
+_LIST = 256
+
+
+def serving(bench: Bench) -> None:
+    report, texts = bench.report, bench.texts
+    batches = bench.batches(texts, bench.tagger.session.batch_tokens)
+    bench.expected  # noqa: B018 (Also warms the bare session up.)
+    with bench.serve() as server:
+        report.find("Start to ready", f"{server.ready_seconds:.1f} s")
+        # In turn, so that a noisy machine slows all three alike.
+        rounds = [
+            (
+                sum(bench.bare_seconds(batches)),
+                drive(server.port, lists(texts, _LIST), 4),
+                drive(server.port, singles(texts), 128),
+            )
+            for _ in range(bench.rounds)
+        ]
+        bare = report.add(
+            Row("Bare ONNX session", bench.characters / statistics.median(each[0] for each in rounds))
+        )
+        bulk = bench.checked("zhtag, lists of 256", [each[1] for each in rounds], texts, server)
+        for clients in (1, 4, 16):
+            load = drive(server.port, singles(texts), clients)
+            report.curve[clients] = bench.checked(
+                f"zhtag, single texts, clients: {clients}", [load], texts, server
+            )
+        report.curve[128] = bench.checked(
+            "zhtag, single texts, clients: 128", [each[2] for each in rounds], texts, server
+        )
+        report.find("Lists against the bare session", f"{bulk.speed / bare.speed:.0%}")
+        report.find("128 clients against the bare session", f"{report.curve[128].speed / bare.speed:.0%}")
+
+        documents = ["".join(texts[at : at + 200]) for at in range(0, len(texts), 200)]
+        load = drive(server.port, singles(documents), 2)
+        assert ["".join(each["words"]) for each in load.results()] == [
+            "".join(each.split()) for each in documents
+        ]
+        speed = bench.characters / load.seconds
+        report.add(
+            Row(
+                "zhtag, documents of 200 sentences",
+                speed,
+                load.milliseconds(50),
+                load.milliseconds(99),
+                megabytes(server),
+            )
+        )
+
+        sentence = min(texts, key=lambda text: abs(len(text) - 20))
+        extra = [
+            drive(server.port, singles([sentence] * 30), 1).milliseconds(50)
+            - 1000 * statistics.median(bench.bare_seconds(bench.batches([sentence] * 30, 1)))
+            for _ in range(3 * bench.rounds)
+        ]
+        report.find("One sentence, above the bare session", f"{statistics.median(extra):.1f} ms")
+
+        sent = (texts * 600)[:600]
+        before = server.metric("zhtag_batch_size_count")
+        same = [each["words"] for each in drive(server.port, singles(sent), 48).results()] == [
+            bench.expected[text] for text in sent
+        ]
+        count = server.metric("zhtag_batch_size_count") - before
+        report.find(
+            "600 sentences from 48 clients",
+            f"{count:.0f} batches, {'the same' if same else 'not the same'} words",
+        )
+
+
+@contextmanager
+def _off_the_servers_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores - {min(cores)} or cores)
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+def overhead(bench: Bench) -> None:
+    texts = bench.texts
+    bench.expected  # noqa: B018
+    with Running(*REPLAY, "--model", bench.tagger.folder.path) as server, _off_the_servers_core():
+        drive(server.port, lists(texts, _LIST), 1)
+        many = texts * (2_000_000 // bench.characters + 1)
+        loads = [drive(server.port, lists(many, 1024), 2) for _ in range(bench.rounds)]
+        bench.checked("All but the model, one core, lists of 1,024", loads, many, server)
+        many = many[:6000]
+        loads = [drive(server.port, singles(many), 128) for _ in range(bench.rounds)]
+        row = bench.checked("All but the model, one core, clients: 128", loads, many, server)
+        bench.report.find(
+            "All but the model, single requests",
+            f"{row.speed * len(many) / sum(map(len, many)):,.0f} a second",
+        )
+        bench.checked(
+            "All but the model, one core, clients: 1",
+            [drive(server.port, singles(many[:1000]), 1)],
+            many[:1000],
+            server,
+        )
+
+        ratios = []
+        for name, unit in AWKWARD.items():
+            bodies = [request("/analyze", {"text": repeated(unit, size)}) for size in (20_000, 200_000)]
+            replies = drive(server.port, bodies * 6, 1).replies
+            assert all(reply.status == 200 for reply in replies)
+            short, long = (min(reply.seconds for reply in replies[start::2]) for start in (2, 3))
+            ratios.append(f"{name} {long / short:.1f}")
+        bench.report.find("Time for 200,000 characters over 20,000, without the model", ", ".join(ratios))
+
+    ratios = []
+    with bench.serve() as server:
+        for name, unit in AWKWARD.items():
+            bodies = [request("/analyze", {"text": repeated(unit, size)}) for size in (800, 8000)]
+            short, long = (
+                min(timed(lambda: drive(server.port, [body], 1).results()) for _ in range(2))
+                for body in bodies
+            )
+            ratios.append(f"{name} {long / short:.1f}")
+    bench.report.find("Time for 8,000 characters over 800, with the model", ", ".join(ratios))
