@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # torch is the one large download, so a fixed release lets caches serve it.
 TORCH ?= torch==2.13.0
 
-.PHONY: serve test lint check-gpu
+.PHONY: serve test lint bench check-gpu
 
 serve: $(VENV)/.with-$(EXTRAS)
 	$(BIN)/zhtag serve $(ARGS)
@@ -19,6 +19,9 @@ lint: $(VENV)/.with-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+bench: $(VENV)/.with-bench
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
 check-gpu: $(VENV)/.with-cuda
 	$(BIN)/python benchmarks/check_gpu.py $(ARGS)
 
@@ -31,7 +34,7 @@ $(VENV)/.with-: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.with-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[$*]' $(if $(filter dev,$*),$(TORCH))
+	$(BIN)/pip install --editable '.[$*]' $(if $(filter dev bench,$*),$(TORCH))
 	touch $@
 
 # Rewrites the image's pins, for every platform. Needs uv.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 
 from zhtag import __version__
-from zhtag.cli import serve, tag
+from zhtag.cli import corpus, serve, tag
 from zhtag.errors import ZhtagError
 
 
@@ -17,6 +17,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     serve.register(commands)
     tag.register(commands)
+    corpus.register(commands)
     for plugin in entry_points(group="zhtag.commands"):
         plugin.load()(commands)
     return parser

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import TypeAlias, get_args
 
 from zhtag.model.manifest import Precision
+from zhtag.model.query import DictionaryMode, Offsets
 from zhtag.model.session import Device
 from zhtag.model.tagger import Tagger
+from zhtag.text.dictionary import Dictionary
+from zhtag.text.dictionary_files import load_dictionary
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -28,9 +31,22 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="utf-8", help="of the files that are read (default: utf-8)")
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
+def add_tagging(parser: argparse.ArgumentParser) -> None:
+    """The options that every way of tagging has."""
+    parser.add_argument("--offsets", choices=get_args(Offsets), default="codepoint")
+    parser.add_argument("--dictionary", type=Path, action="append", default=[], metavar="FILE")
+    parser.add_argument("--dictionary-mode", choices=get_args(DictionaryMode), default="force")
+    add_encoding(parser)
+
+
+def read_dictionaries(options: argparse.Namespace) -> tuple[Dictionary, ...]:
+    return (load_dictionary(*options.dictionary, encoding=options.encoding),) if options.dictionary else ()
+
+
+def add_model(parser: argparse.ArgumentParser, device: bool = True) -> None:
     parser.add_argument("--model", type=Path, metavar="DIR", help="model folder (default: the bundled model)")
-    add_device(parser)
+    if device:
+        add_device(parser)
     parser.add_argument(
         "--precision", choices=get_args(Precision), help="default: fp16 on CUDA, int8 on a CPU"
     )

@@ -4,16 +4,14 @@ import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 import orjson
 from tqdm import tqdm
 
 from zhtag.cli.chunks import chunks
-from zhtag.cli.options import Commands, add_command, add_encoding, add_model, load_tagger
-from zhtag.model.query import DictionaryMode, Offsets, Query
+from zhtag.cli.options import Commands, add_command, add_model, add_tagging, load_tagger, read_dictionaries
+from zhtag.model.query import Query
 from zhtag.model.results import Result, Segmentation, json_fields
-from zhtag.text.dictionary_files import load_dictionary
 from zhtag.text.files import decoded_lines, read_lines
 
 
@@ -34,10 +32,7 @@ def register(commands: Commands) -> None:
             "files", nargs="*", type=Path, metavar="FILE", help="default, or -: standard input"
         )
         parser.add_argument("--tags", action="store_true", help="add each character's tag; implies JSON")
-        parser.add_argument("--offsets", choices=get_args(Offsets), default="codepoint")
-        parser.add_argument("--dictionary", type=Path, action="append", default=[], metavar="FILE")
-        parser.add_argument("--dictionary-mode", choices=get_args(DictionaryMode), default="force")
-        add_encoding(parser)
+        add_tagging(parser)
         add_model(parser)
 
 
@@ -63,9 +58,6 @@ def _json(result: Result) -> bytes:
 
 def _run(options: argparse.Namespace) -> None:
     tagger = load_tagger(options)
-    dictionaries = (
-        (load_dictionary(*options.dictionary, encoding=options.encoding),) if options.dictionary else ()
-    )
     query = Query(
         options.granularity,
         options.schema,
@@ -73,7 +65,7 @@ def _run(options: argparse.Namespace) -> None:
         options.tags,
         options.min_score,
         options.offsets,
-        dictionaries,
+        read_dictionaries(options),
         options.dictionary_mode,
     )
     query.heads(tagger.manifest)  # A wrong option fails now, not when the first line comes.

@@ -78,6 +78,9 @@ class Dictionary:
             list(by_key), store_patterns=False, implementation=Implementation.ContiguousNFA
         )
 
+    def __reduce__(self) -> tuple[type, tuple[list[Entry]]]:
+        return Dictionary, (self._entries,)  # The automaton cannot be pickled, but can be built again.
+
     def __len__(self) -> int:
         return len(self._entries)
 

@@ -1,0 +1,100 @@
+"""`zhtag corpus`: tagging JSON Lines or Parquet of any size on Ray Data."""
+
+import argparse
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from zhtag.cli.options import Commands, add_command, add_model, add_tagging, read_dictionaries
+from zhtag.errors import FileError, ZhtagError
+from zhtag.model.query import POS, Query
+from zhtag.model.tagger import Tagger
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "corpus", "tag JSON Lines or Parquet on Ray Data", _run)
+    parser.add_argument("input", metavar="INPUT", help="a file, folder or URL that Ray Data can read")
+    parser.add_argument("--out", required=True, metavar="DIR", help="for files of the input's format")
+    parser.add_argument(
+        "--format", choices=["jsonl", "parquet"], help="default: parquet if INPUT is or holds any"
+    )
+    parser.add_argument("--column", default="text")
+    parser.add_argument("--task", choices=["analyze", "segment", "ner"], default="analyze")
+    parser.add_argument("--granularity", default="fine")
+    parser.add_argument("--schema", default="ner")
+    parser.add_argument("--min-score", type=float, default=0)
+    parser.add_argument("--gpus", type=float, default=0, help="for each worker, such as 0.25 (default: none)")
+    add_tagging(parser)
+    add_model(parser, device=False)
+
+
+def _run(options: argparse.Namespace) -> None:
+    if not find_spec("ray"):
+        raise ZhtagError("this command needs the `ray` extra: run pip install '.[ray]' in zhtag's folder")
+    out, source = Path(options.out), Path(options.input)
+    if out.exists() and any(out.iterdir()):
+        raise FileError(f"{out} is not empty, and Ray would add to its files; choose another --out")
+    if "://" not in options.input and not source.exists():
+        raise FileError(f"{source}: no such file or folder")
+    tagger = Tagger.load(options.model, "cpu")
+    query = Query(
+        granularity=None if options.task == "ner" else options.granularity,
+        schema=None if options.task == "segment" else options.schema,
+        pos=options.task == "analyze" and POS in tagger.manifest.heads,
+        min_score=options.min_score,
+        offsets=options.offsets,
+        dictionaries=read_dictionaries(options),
+        dictionary_mode=options.dictionary_mode,
+    )
+    query.heads(tagger.manifest)
+    parquet = (
+        options.format == "parquet"
+        if options.format
+        else source.suffix == ".parquet" or any(source.rglob("*.parquet"))
+    )
+    _tag(options, tagger, query, parquet)
+
+
+def _absolute(place: str) -> str:
+    return place if "://" in place else str(Path(place).resolve())
+
+
+def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: bool) -> None:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    import ray
+
+    from zhtag.model.table import TableTagger, check_columns, result_fields
+
+    ray.init(include_dashboard=False)
+    source = _absolute(options.input)
+    # Without file_extensions=None, files with other endings would be skipped in silence.
+    rows: Any = ray.data.read_parquet(source) if parquet else ray.data.read_json(source, file_extensions=None)
+    if (schema := rows.schema()) is None:
+        raise FileError(f"{options.input} holds no rows")
+    check_columns(schema.base_schema, options.column, result_fields(tagger, query))
+    model, device = options.model and options.model.resolve(), "cuda" if options.gpus else "cpu"
+    rows = rows.map_batches(
+        TableTagger,
+        fn_constructor_args=(query, options.column, model, device, options.precision),
+        batch_format="pyarrow",
+        batch_size=1024,
+        num_cpus=1,
+        num_gpus=options.gpus,
+    )
+    if parquet:
+        rows.write_parquet(_absolute(options.out))
+    else:
+        rows.write_datasink(_json_lines_sink(_absolute(options.out)))
+
+
+def _json_lines_sink(path: str) -> Any:
+    """Ray's own goes through pandas, which turns integers into floats in a column that has a null."""
+    import orjson
+    from ray.data.datasource import BlockBasedFileDatasink
+
+    class Sink(BlockBasedFileDatasink):
+        def write_block_to_file(self, block: Any, file: Any) -> None:
+            file.write(b"".join(orjson.dumps(row) + b"\n" for row in block.to_arrow().to_pylist()))
+
+    return Sink(path, file_format="jsonl")

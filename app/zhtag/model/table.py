@@ -1,0 +1,67 @@
+"""Tagging a column of an Arrow table."""
+
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from zhtag.errors import InputError
+from zhtag.model.manifest import Precision
+from zhtag.model.query import Query
+from zhtag.model.results import json_fields
+from zhtag.model.session import Device
+from zhtag.model.tagger import Tagger
+
+_ENTITY = pa.struct(
+    {"text": pa.string(), "label": pa.string(), "start": pa.int64(), "end": pa.int64(), "score": pa.float64()}
+)
+# Stated, since Arrow cannot infer a type from a block that has no entity.
+_TYPES = {
+    "words": pa.list_(pa.string()),
+    "spans": pa.list_(pa.list_(pa.int64())),
+    "pos": pa.list_(pa.string()),
+    "tags": pa.list_(pa.string()),
+    "entities": pa.list_(_ENTITY),
+}
+
+
+def check_columns(schema: pa.Schema, column: str, added: list[str]) -> None:
+    if column not in schema.names:
+        raise InputError(f"the data has no column {column!r}; it has {', '.join(schema.names)} (--column)")
+    if not str(schema.field(column).type).endswith(("string", "string_view", "null")):
+        raise InputError(f"the column {column!r} holds {schema.field(column).type}, not text")
+    if clashes := [name for name in added if name in schema.names]:
+        raise InputError(f"the data already has a column {clashes[0]!r}, which the results would replace")
+
+
+def result_fields(tagger: Tagger, query: Query) -> list[str]:
+    return list(json_fields(tagger.run([""], query)[0]))
+
+
+class TableTagger:
+    """For Ray Data's `map_batches`: adds a column for each field of the results. A null text gives nulls."""
+
+    def __init__(
+        self,
+        query: Query,
+        column: str = "text",
+        model: Path | None = None,
+        device: Device = "auto",
+        precision: Precision | None = None,
+        threads: int = 1,
+    ) -> None:
+        self._query, self._column = query, column
+        self._tagger = Tagger.load(model, device, precision=precision, threads=threads)
+        self._fields = result_fields(self._tagger, query)
+
+    def __call__(self, table: pa.Table) -> pa.Table:
+        check_columns(table.schema, self._column, self._fields)
+        texts = table[self._column].to_pylist()
+        results = self._tagger.run([text or "" for text in texts], self._query)
+        for name in self._fields:
+            values: list[Any] = [getattr(result, name) for result in results]
+            if name == "entities":
+                values = [list(map(vars, entities)) for entities in values]
+            values = [None if text is None else value for text, value in zip(texts, values, strict=True)]
+            table = table.append_column(name, pa.array(values, _TYPES[name]))
+        return table
