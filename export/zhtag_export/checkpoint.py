@@ -1,7 +1,8 @@
 """A trained tagger before conversion: a BERT encoder, linear heads and a character table."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,9 +15,11 @@ from transformers import BertConfig
 
 from zhtag.errors import ModelError
 from zhtag.model.folder import CHARACTERS, CONFIG, MANIFEST, WEIGHTS, open_folder, read_character_ids
-from zhtag.model.manifest import Head
+from zhtag.model.manifest import Head, Manifest
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.characters import CODE_POINTS
+from zhtag.text.document import Document, encode
+from zhtag.text.pinyin import SYLLABLE, syllable_numbers
 from zhtag_export.quantize import dequantize
 
 TENSORS = "model.safetensors"
@@ -36,6 +39,7 @@ _CONFIG_FIELDS = (
     "type_vocab_size",
     "pad_token_id",
 )
+_EXTRA_FIELDS = ("lstm_heads", "crf_heads", "syllables")
 
 
 @dataclass
@@ -45,13 +49,37 @@ class Checkpoint:
     heads: dict[str, Head]
     window: int
     character_ids: Ids
+    spare: dict[str, Floats] = field(default_factory=dict)  # What only pre-training needs of a BERT.
+
+    def manifest(self, name: str, files: dict[str, str]) -> Manifest:
+        heads = {
+            key: Head(
+                kind=head.kind, labels=head.labels, transitions=None if learned is None else learned.tolist()
+            )
+            for key, head in self.heads.items()
+            for learned in [self.tensors.get(f"transitions.{key}")]
+        }
+        syllables = tuple(extra(self.config, "syllables"))
+        return Manifest(name=name, window=self.window, heads=heads, syllables=syllables, files=files)
+
+    def encode(self, texts: Sequence[str]) -> Document:
+        return encode(texts, self.character_ids, syllable_numbers(tuple(extra(self.config, "syllables"))))
+
+
+def extra(config: BertConfig, name: str) -> list[str]:
+    """One of zhtag's own settings, which a plain model's configuration lacks."""
+    return list(getattr(config, name, ()))
+
+
+def set_dropout(config: BertConfig, chance: float) -> None:
+    config.update({"hidden_dropout_prob": chance, "attention_probs_dropout_prob": chance})
 
 
 def check_architecture(config: dict[str, Any], name: object) -> None:
     supported = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
-    for field, value in supported.items():
-        if config.get(field, value) != value:
-            raise ModelError(f"{name}: {field} {config[field]!r} is not supported, only {value!r}")
+    for key, value in supported.items():
+        if config.get(key, value) != value:
+            raise ModelError(f"{name}: {key} {config[key]!r} is not supported, only {value!r}")
 
 
 def head_from_labels(labels: list[str]) -> Head:
@@ -88,7 +116,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
     except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError, BadZipFile) as error:
         raise ModelError(f"checkpoint {path} is damaged: {reading}: {error}") from None
     config = BertConfig.from_dict(fields)
-    if character_ids.shape != (CODE_POINTS,) or character_ids.max() >= config.vocab_size:
+    if character_ids.shape != (CODE_POINTS,) or character_ids.max() >= min(config.vocab_size, SYLLABLE):
         raise ModelError(f"checkpoint {path} is damaged: {CHARACTERS} does not fit the vocabulary")
     if not 8 <= window <= config.max_position_embeddings:
         raise ModelError(f"checkpoint {path}: window {window} is not from 8 to max_position_embeddings")
@@ -98,6 +126,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
 def write_description(checkpoint: Checkpoint, path: Path) -> None:
     """The files that checkpoints and model folders share."""
     fields = {name: getattr(checkpoint.config, name) for name in _CONFIG_FIELDS}
+    fields |= {name: values for name in _EXTRA_FIELDS if (values := extra(checkpoint.config, name))}
     (path / CONFIG).write_bytes(json.dumps(fields, indent=2).encode() + b"\n")
     np.savez_compressed(path / CHARACTERS, ids=checkpoint.character_ids)
 

@@ -36,6 +36,13 @@ def register(commands: Commands) -> None:
         "--base", help="a BERT's hub name or folder, or a zhtag model (default: the bundled one)"
     )
     parser.add_argument("--freeze", type=int, metavar="N", help="leave the lowest N layers as they are")
+    parser.add_argument("--head", choices=["softmax", "crf", "bilstm-crf"], help="default: softmax")
+    parser.add_argument(
+        "--embeddings", nargs="+", choices=["glyph", "pinyin"], help="to join to the characters'"
+    )
+    parser.add_argument(
+        "--font", type=Path, action="extend", nargs="+", help="for glyphs (default: the system's)"
+    )
     parser.add_argument("--teacher", type=Path, metavar="DIR", help="for a recipe that distils")
     _add_training(parser)
 
@@ -48,6 +55,17 @@ def register(commands: Commands) -> None:
     parser.add_argument("--swapped-share", type=float, help="share of sentences with words swapped")
     parser.add_argument("--words", type=Path, metavar="FILE", help="dictionary with pos, of words to swap in")
     _add_training(parser)
+
+    parser = add_command(commands, "pretrain", "adapt an encoder to raw text, for use as a --base", _pretrain)
+    parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT", help="a passage on each line")
+    parser.add_argument("--masking", choices=["char", "wwm", "mac"], required=True)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--base", help="as for train")
+    parser.add_argument("--next-sentence", action="store_true", help="a blank line then ends a document")
+    parser.add_argument("--dictionary", type=Path, action="append", metavar="FILE", help="for wwm and mac")
+    parser.add_argument("--vectors", type=Path, metavar="FILE", help="word2vec, for mac (default: trained)")
+    _add_schedule(parser)
+    add_encoding(parser)
 
     parser = add_command(commands, "fetch", "download the public corpora", _fetch)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all")
@@ -135,6 +153,17 @@ def _train(options: argparse.Namespace) -> None:
 
     out = launch(options)
     print(f"Wrote {out}. Serve it with: zhtag serve --model {out}")
+
+
+def _pretrain(options: argparse.Namespace) -> None:
+    _need_training_libraries()
+    _show_progress()
+    from zhtag_export.training.launch import launch_pretraining
+
+    launch_pretraining(options)
+    print(
+        f"Wrote {options.out}. Train on it with: zhtag train --base {options.out} --task TASK=FILE --out DIR"
+    )
 
 
 def _fetch(options: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from zhtag.model.folder import FILES, GRAPHS, MANIFEST, WEIGHTS, digest, open_folder
-from zhtag.model.manifest import Manifest, Precision
+from zhtag.model.manifest import Precision
 from zhtag_export.characters import unify
 from zhtag_export.checkpoint import Checkpoint, write_description
 from zhtag_export.destination import staged
@@ -25,8 +25,8 @@ def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precisio
     for precision, file in GRAPHS.items():
         (path / file).write_bytes(build_graph(checkpoint, path / WEIGHTS, precision).SerializeToString())
     files = {file: digest(path / file) for file in FILES}
-    manifest = Manifest(name=name, window=checkpoint.window, heads=checkpoint.heads, files=files)
-    (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
+    manifest = checkpoint.manifest(name, files)
+    (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
     return check_parity(checkpoint, open_folder(path))
 
 

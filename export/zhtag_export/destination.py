@@ -10,16 +10,18 @@ from zhtag.errors import FileError
 from zhtag.model.folder import MANIFEST
 
 
-def check_destination(out: Path) -> None:
-    """A model folder may be replaced; anything else that holds files may not."""
-    if out.exists() and not (out.is_dir() and ((out / MANIFEST).exists() or not any(out.iterdir()))):
-        raise FileError(f"{out} exists and is not a model folder; choose another --out")
+def check_destination(out: Path, marker: str = MANIFEST) -> None:
+    """A folder that holds files may be replaced only if `marker` shows it to be of the same kind."""
+    if out.exists() and not (out.is_dir() and ((out / marker).exists() or not any(out.iterdir()))):
+        raise FileError(
+            f"{out} exists and is not a model folder that this command wrote; choose another --out"
+        )
 
 
 @contextmanager
-def staged(out: Path) -> Iterator[Path]:
+def staged(out: Path, marker: str = MANIFEST) -> Iterator[Path]:
     """A new folder beside `out` that takes its place if the block succeeds, with `out`'s other files."""
-    check_destination(out)
+    check_destination(out, marker)
     out = out.resolve()
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:

@@ -14,7 +14,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from zhtag.model.manifest import Precision
 from zhtag.model.session import INPUT, output_name
-from zhtag_export.checkpoint import Checkpoint
+from zhtag.text.pinyin import SYLLABLE
+from zhtag_export.checkpoint import Checkpoint, extra
+from zhtag_export.network import LSTM_WIDTH
 from zhtag_export.quantize import SCALE
 
 _FUSED = {"Attention", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu", "MatMulIntegerToFloat"}
@@ -97,7 +99,16 @@ class _FloatGraph:
 
     def embeddings(self) -> str:
         name = "bert.embeddings"
-        words = self.op("Gather", self.weight(f"{name}.word_embeddings.weight"), INPUT)
+        characters = self.weight(f"{name}.word_embeddings.weight")
+        if extra(self.config, "syllables"):
+            step = self.constant(SYLLABLE, np.int32)
+            syllables = self.op("Div", INPUT, step)
+            words = self.op("Gather", characters, self.op("Sub", INPUT, self.op("Mul", syllables, step)))
+            words = self.op(
+                "Add", words, self.op("Gather", self.weight("pinyin_embeddings.weight"), syllables)
+            )
+        else:
+            words = self.op("Gather", characters, INPUT)
         segment = self.op("Gather", self.weight(f"{name}.token_type_embeddings.weight"), self.constant(0))
         table = self.op("Add", self.weight(f"{name}.position_embeddings.weight"), segment)
         positions = self.op("Slice", table, self.constant([0]), self.op("Shape", INPUT, start=1))
@@ -105,6 +116,34 @@ class _FloatGraph:
         return self.op(
             "LayerNormalization", total, *self.norm_weights(name), epsilon=self.config.layer_norm_eps
         )
+
+    def lstm(self, padded: str, lengths: str, name: str) -> str:
+        """Given the lengths, the backward pass starts at each row's last token and not in its padding."""
+        # torch orders the gates input, forget, cell, output; ONNX orders them input, output, forget, cell.
+        gates = self.constant(np.arange(4 * LSTM_WIDTH).reshape(4, -1)[[0, 3, 1, 2]].ravel())
+
+        def both(part: str) -> str:
+            ways = (
+                self.op("Gather", self.weight(f"{name}.{part}_l0{way}"), gates) for way in ("", "_reverse")
+            )
+            return self.op("Concat", *(self.op("Unsqueeze", way, self.constant([0])) for way in ways), axis=0)
+
+        bias = self.op("Concat", both("bias_ih"), both("bias_hh"), axis=1)
+        inputs = (
+            self.op("Transpose", padded, perm=[1, 0, 2]),
+            both("weight_ih"),
+            both("weight_hh"),
+            bias,
+            lengths,
+        )
+        states = self.op("LSTM", *inputs, direction="bidirectional", hidden_size=LSTM_WIDTH)
+        return self.op("Reshape", self.op("Transpose", states, perm=[2, 0, 1, 3]), self.constant([0, 0, -1]))
+
+    def head(self, hidden: str, lengths: str, name: str) -> str:
+        if name in extra(self.config, "lstm_heads"):
+            hidden = self.pack(self.lstm(self.unpack(hidden), lengths, f"lstms.{name}"))
+        logits = self.op("MatMul", hidden, self.weight(f"heads.{name}.weight", transpose=True))
+        return self.unpack(self.op("Add", logits, self.weight(f"heads.{name}.bias")))
 
     def build(self) -> onnx.ModelProto:
         self.real = self.op("Greater", INPUT, self.constant(0, np.int32))
@@ -121,8 +160,7 @@ class _FloatGraph:
 
         outputs = []
         for name, head in self.checkpoint.heads.items():
-            logits = self.op("MatMul", hidden, self.weight(f"heads.{name}.weight", transpose=True))
-            logits = self.unpack(self.op("Add", logits, self.weight(f"heads.{name}.bias")))
+            logits = self.head(hidden, lengths, name)
             output = self.op("Cast", logits, to=TensorProto.FLOAT, output=output_name(name))
             shape: list[str | int] = ["rows", "positions", len(head.labels)]
             outputs.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, shape))

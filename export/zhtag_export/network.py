@@ -1,25 +1,44 @@
-"""The tagger in torch: transformers' BERT with a linear layer for each head."""
+"""The tagger in torch: transformers' BERT with a linear layer, and perhaps a BiLSTM, for each head."""
 
 from typing import Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import BertConfig, BertModel
 from transformers.initialization import no_init_weights
 
 from zhtag.errors import ModelError
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Floats
-from zhtag_export.checkpoint import Checkpoint
+from zhtag.text.pinyin import SYLLABLE
+from zhtag_export.checkpoint import Checkpoint, extra
+from zhtag_export.fusion import Fusion
+from zhtag_export.layout import Layout
+
+LSTM_WIDTH = 128  # In each direction.
 
 
 class Network(nn.Module):
     def __init__(self, config: BertConfig, heads: dict[str, Head]) -> None:
         super().__init__()
+        width, recurrent = config.hidden_size, extra(config, "lstm_heads")
         self.bert = BertModel(config, add_pooling_layer=False)
-        self.heads = nn.ModuleDict(
-            {name: nn.Linear(config.hidden_size, len(head.labels)) for name, head in heads.items()}
+        self.lstms = nn.ModuleDict(
+            {name: nn.LSTM(width, LSTM_WIDTH, batch_first=True, bidirectional=True) for name in recurrent}
         )
+        self.heads = nn.ModuleDict(
+            {
+                name: nn.Linear(2 * LSTM_WIDTH if name in recurrent else width, len(head.labels))
+                for name, head in heads.items()
+            }
+        )
+        self.transitions = nn.ParameterDict(
+            {name: torch.zeros(2 * [len(heads[name].labels)]) for name in extra(config, "crf_heads")}
+        )
+        syllables = extra(config, "syllables")
+        self.pinyin_embeddings = nn.Embedding(len(syllables) + 1, width) if syllables else None
+        self.fusion: Fusion | None = None  # While it trains, it stands in for both embedding tables.
 
     @classmethod
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
@@ -32,10 +51,24 @@ class Network(nn.Module):
         return network.eval()
 
     def tensors(self) -> dict[str, Floats]:
-        return {name: each.float().cpu().numpy().copy() for name, each in self.state_dict().items()}
+        state = {name: each for name, each in self.state_dict().items() if not name.startswith("fusion.")}
+        if self.fusion is not None:
+            state |= self.fusion.tables(self.bert.embeddings.word_embeddings)
+        return {name: each.float().cpu().numpy().copy() for name, each in state.items()}
 
-    def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
-        hidden: Tensor = self.bert.embeddings(tokens, torch.zeros_like(tokens), positions)
+    def look_up(self, tokens: Tensor) -> Tensor:
+        characters, syllables = tokens % SYLLABLE, tokens // SYLLABLE
+        vectors: Tensor = self.bert.embeddings.word_embeddings(characters)
+        if self.fusion is not None:
+            vectors = self.fusion(vectors, characters, syllables)
+        if self.pinyin_embeddings is not None:
+            vectors = vectors + self.pinyin_embeddings(syllables)
+        return vectors
+
+    def embed(self, tokens: Tensor, positions: Tensor, added: Tensor | float = 0) -> Tensor:
+        hidden: Tensor = self.bert.embeddings(
+            None, torch.zeros_like(tokens), positions, self.look_up(tokens) + added
+        )
         return hidden
 
     def through(self, hidden: Tensor, mask: Tensor, first: int = 0, last: int | None = None) -> Tensor:
@@ -44,6 +77,18 @@ class Network(nn.Module):
             hidden = layer(hidden, mask)
         return hidden
 
+    def logits(self, name: str, hidden: Tensor, owners: Tensor) -> Tensor:
+        """`owners` numbers each position's sample from 1, with 0 for padding."""
+        if name in self.lstms:
+            layout = Layout(owners, owners > 0)
+            rows = pack_padded_sequence(layout.apart(hidden.float()), layout.lengths.cpu(), True, False)
+            with torch.autocast(hidden.device.type, enabled=False):
+                hidden = layout.together(pad_packed_sequence(self.lstms[name](rows)[0], True)[0])
+        logits: Tensor = self.heads[name](hidden)
+        return logits
+
     def forward(self, input_ids: Tensor) -> dict[str, Tensor]:
-        hidden = self.bert(input_ids, attention_mask=input_ids > 0).last_hidden_state
-        return {name: head(hidden) for name, head in self.heads.items()}
+        real = input_ids > 0
+        hidden = self.bert(inputs_embeds=self.look_up(input_ids), attention_mask=real).last_hidden_state
+        owners = real * torch.arange(1, len(real) + 1, device=real.device)[:, None]
+        return {name: self.logits(name, hidden, owners) for name in self.heads}

@@ -11,7 +11,7 @@ from zhtag.model.folder import WEIGHTS, ModelFolder
 from zhtag.model.manifest import Precision
 from zhtag.model.session import Session
 from zhtag.text.arrays import Floats, Ids
-from zhtag.text.document import CLS, SEP, encode
+from zhtag.text.document import CLS, SEP
 from zhtag_export.checkpoint import Checkpoint
 from zhtag_export.network import Network
 from zhtag_export.quantize import dequantize
@@ -27,10 +27,10 @@ _EXACT = 1e-3
 _ROUNDED: dict[Precision, float] = {"fp32": 0.1, "fp16": 0.1, "int8": 0.2}
 
 
-def _rows(folder: ModelFolder) -> Ids:
+def _rows(checkpoint: Checkpoint) -> Ids:
     """Rows of several lengths, from one token to a whole window, so that padding is checked too."""
-    tokens = encode([_SAMPLE], folder.character_ids).tokens
-    window = folder.manifest.window
+    tokens = checkpoint.encode([_SAMPLE]).tokens
+    window = checkpoint.window
     rows = np.zeros((4, window), np.int32)
     for index, length in enumerate((window - 2, 1, window // 2, window // 4)):
         rows[index, : length + 2] = [CLS, *np.resize(np.roll(tokens, -26 * index), length), SEP]
@@ -45,7 +45,7 @@ def _reference(checkpoint: Checkpoint, rows: Ids) -> Floats:
 
 def check_parity(checkpoint: Checkpoint, folder: ModelFolder) -> dict[Precision, float]:
     """Each precision's root-mean-square error against the checkpoint, relative to the logits' spread."""
-    rows = _rows(folder)
+    rows = _rows(checkpoint)
     original = _reference(checkpoint, rows)
     rounded = _reference(replace(checkpoint, tensors=dequantize(load_file(folder.path / WEIGHTS))), rows)
 

@@ -14,7 +14,7 @@ def quantize(tensors: dict[str, Floats]) -> dict[str, NDArray[Any]]:
     stored: dict[str, NDArray[Any]] = dict(tensors)
     for name, matrix in tensors.items():
         in_layer = ".encoder." in name and matrix.ndim == 2
-        if not in_layer and "word_embeddings" not in name:
+        if not in_layer and not name.endswith(("word_embeddings.weight", "pinyin_embeddings.weight")):
             continue
         largest = np.abs(matrix).max(axis=1)
         if in_layer:

@@ -91,8 +91,10 @@ def by_label(comparisons: Sequence[Comparison]) -> dict[str, Score]:
 
 def sentence_mean(comparisons: Sequence[Comparison]) -> Score:
     scores = [overall([each]) for each in comparisons]
-    means = (fmean(getattr(score, name) for score in scores) for name in ("precision", "recall", "f1"))
-    return Score(*means, support=len(scores))  # type: ignore[misc]
+    precision, recall, f1 = (
+        fmean(getattr(each, name) for each in scores) for name in ("precision", "recall", "f1")
+    )
+    return Score(precision, recall, f1, len(scores))
 
 
 def unseen_recall(

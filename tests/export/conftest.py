@@ -33,6 +33,6 @@ def trained(files, zhtag):
         "--learning-rate",
         3e-3,
         "--steps",
-        150,
+        300,
     )
     return files / "trained"

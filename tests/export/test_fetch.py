@@ -9,7 +9,7 @@ import pytest
 
 from zhtag.cli.main import main
 from zhtag_export.corpora import fetch
-from zhtag_export.training.plan import make_plan, recipe_fields
+from zhtag_export.training.plan import Plan, checked, recipe_fields
 
 PATH = "hspuppy/hugbert/231f5c8a266a16525b36238c083e3ee0e29542a6/ner_dataset/msra.tgz"
 
@@ -69,7 +69,7 @@ def test_a_bad_download_leaves_nothing(mirror, tmp_path, damage, cause):
 
 @pytest.mark.parametrize("name", ["base", "small"])
 def test_recipes_use_public_files_and_exclude_the_test_sets(name):
-    plan = make_plan(recipe_fields(name))
+    plan = checked(Plan, recipe_fields(name))
     assert {task for source in plan.sources for task in source.tasks} == {
         "fine",
         "coarse",

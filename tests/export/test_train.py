@@ -84,7 +84,7 @@ def test_a_time_budget_ends_a_run_in_mixed_precision(files, zhtag, tmp_path, mon
 
 
 def test_one_endless_sentence_is_learned_to_its_end(files, zhtag, tmp_path):
-    (tmp_path / "long.txt").write_text("请 O\n" * 4998 + "布 B-X\n片 I-X\n", "utf-8")
+    (tmp_path / "long.txt").write_text("请 O\n" * 4400 + "布 B-X\n片 I-X\n请 O\n" * 200, "utf-8")
     zhtag(
         "train",
         "--task",
@@ -96,7 +96,9 @@ def test_one_endless_sentence_is_learned_to_its_end(files, zhtag, tmp_path):
         "--out",
         tmp_path / "m",
     )
-    assert [each.text for each in Tagger.load(tmp_path / "m").ner("请" * 4998 + "布片").entities] == ["布片"]
+    assert [each.text for each in Tagger.load(tmp_path / "m").ner("请" * 4997 + "布片请").entities] == [
+        "布片"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from zhtag_export.training.stream import Packed, Stream
 
 BUNDLED = open_folder()
 IDS = BUNDLED.character_ids
+MODEL = tiny_checkpoint()
 HEADS = {name: BUNDLED.manifest.heads[name] for name in ("fine", "ner", "pos")}
 SENTENCE = Sentence(
     "他 在北京，看甲、乙。",
@@ -39,14 +40,14 @@ def labels(sample, name):
 
 
 def test_a_corpus_labels_only_its_own_heads():
-    (sample,) = make_samples([SENTENCE], ["fine", "ner"], HEADS, IDS, 128)
+    (sample,) = make_samples([SENTENCE], ["fine", "ner"], HEADS, MODEL)
     assert labels(sample, "fine") == list("SSBESSBMES") and labels(sample, "pos") == []
     assert labels(sample, "ner") == ["O", "O", "B-LOC", "I-LOC", "O", "O", "B-ORG", "I-ORG", "I-ORG", "O"]
     assert (sample[LABELS:, sample[TOKEN] == BLANK] == IGNORED).all()
 
 
 def test_augmentation_never_breaks_a_span_or_the_window():
-    (sample,) = make_samples([SENTENCE], ["fine", "ner"], HEADS, IDS, 128)
+    (sample,) = make_samples([SENTENCE], ["fine", "ner"], HEADS, MODEL)
     original = sample.copy()
     augment = Augmenter(Augmentation(**dict.fromkeys(Augmentation.model_fields, 0.4)), IDS, 24)
     rng, seen = random.Random(0), set()
@@ -62,7 +63,7 @@ def test_augmentation_never_breaks_a_span_or_the_window():
 
 def test_packed_samples_do_not_see_each_other():
     network = Network.from_checkpoint(tiny_checkpoint())
-    samples = make_samples([SENTENCE, Sentence("下雨了", 2)], [], HEADS, IDS, 32)
+    samples = make_samples([SENTENCE, Sentence("下雨了", 2)], [], HEADS, MODEL)
     stream = Stream([samples], [1], Augmenter(Augmentation(), IDS, 30), 512, 32, 0)
     batch = Packed.of(*stream.draw(0), torch.device("cpu"))
     packed = network.heads["pos"](network.through(network.embed(batch.tokens, batch.positions), batch.mask))
@@ -126,7 +127,7 @@ def test_a_base_in_the_old_layout_loads_and_its_code_never_runs(files, tmp_path)
         ): each
         for name, each in load_file(folder / "model.safetensors").items()
     }
-    torch.save(renamed | {"cls.predictions.bias": torch.zeros(3)}, folder / "pytorch_model.bin")
+    torch.save(renamed | {"cls.seq_relationship.bias": torch.zeros(2)}, folder / "pytorch_model.bin")
     (folder / "model.safetensors").unlink()
     (folder / "custom.py").write_text("raise SystemExit('ran')")
     config = json.loads((folder / "config.json").read_text())

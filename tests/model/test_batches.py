@@ -6,7 +6,11 @@ from zhtag.text.windows import Window
 
 
 def job(*lengths):
-    return Job(None, [Window(1000 * at, 1000 * at + length, 0, 0) for at, length in enumerate(lengths)], [])
+    return Job(
+        None,
+        [Window(length + 2, 1000 * at, 1000 * at + length, 0, 0) for at, length in enumerate(lengths)],
+        [],
+    )
 
 
 def queue_of(*jobs):

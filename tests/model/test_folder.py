@@ -3,8 +3,10 @@ import shutil
 
 import pytest
 
+from servers import ROOT
 from zhtag import ModelError, Tagger
 from zhtag.model.folder import FILES, MANIFEST, bundled_path
+from zhtag_export.checkpoint import load_checkpoint
 
 
 @pytest.fixture
@@ -41,3 +43,13 @@ def test_a_copy_loads_from_any_path(folder, tiny):
 
 def test_the_bundled_model_stays_small():
     assert sum(path.stat().st_size for path in bundled_path().parent.rglob("*")) < 30_000_000
+
+
+def test_a_folder_of_format_1_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-1", "cpu", precision="fp32")
+    result = tagger.analyze("林晓舟昨天从杭州飞到成都。")
+    assert tagger.manifest.format_version == 1
+    assert result.words == ["林", "晓舟昨天从杭", "州", "飞", "到", "成", "都", "。"]
+    assert "".join(result.pos) == "uuiiiipi"
+    assert (result.entities[0].label, result.entities[0].score) == ("PER", pytest.approx(0.7897, abs=1e-3))
+    assert list(load_checkpoint(tagger.folder.path).heads) == list(tagger.manifest.heads)

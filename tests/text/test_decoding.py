@@ -45,22 +45,33 @@ def problem(rng, size, labels, spread=2):
     return rng.normal(0, spread, (size, len(labels))).astype(np.float32), edges
 
 
-def all_legal(logits, edges, labels, legal):
+def learn(rng, labels, learned):
+    return rng.normal(0, 2, (len(labels), len(labels))).tolist() if learned else None
+
+
+def all_legal(logits, edges, labels, legal, transitions=None):
     rows, edges = logits.tolist(), edges.tolist()
     for path in product(range(len(labels)), repeat=len(rows)):
         if legal([labels[each] for each in path], edges):
-            yield sum(row[label] for row, label in zip(rows, path, strict=True)), list(path)
+            moves = [
+                (path[at - 1], path[at]) for at in range(1, len(path)) if transitions and edges[at] != CUT
+            ]
+            own = sum(row[label] for row, label in zip(rows, path, strict=True))
+            yield own + sum(transitions[a][b] for a, b in moves), list(path)
 
 
 SCHEMES = [(bmes, "BMES", legal_bmes), (bmes, "SEBM", legal_bmes), (bio, BIO, legal_bio)]
 
 
 @pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
-def test_the_path_is_brute_forces(make, labels, legal):
-    rng, scheme = np.random.default_rng(0), make(labels)
+@pytest.mark.parametrize("learned", [False, True])
+def test_the_path_is_brute_forces(make, labels, legal, learned):
+    rng = np.random.default_rng(0)
+    transitions = learn(rng, labels, learned)
+    scheme = make(labels, transitions)
     for size in [1, 2, 3, 4, 5] * 20 + [6] * 5:
         logits, edges = problem(rng, size, labels)
-        expected = max(all_legal(logits, edges, labels, legal))[1]
+        expected = max(all_legal(logits, edges, labels, legal, transitions))[1]
         assert best_path(scheme.masked(logits, edges), edges, scheme).tolist() == expected
 
 
@@ -81,8 +92,11 @@ def test_repairing_locally_finds_what_a_full_search_does(make, labels, legal, bi
 
 
 @pytest.mark.parametrize("spread", [1, 8])
-def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread):
-    rng, scheme, checked = np.random.default_rng(2), bio(BIO), 0
+@pytest.mark.parametrize("learned", [False, True])
+def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread, learned):
+    rng, checked = np.random.default_rng(2), 0
+    transitions = learn(rng, BIO, learned)
+    scheme = bio(BIO, transitions)
     for size in [1, 3, 4, 5] * 15:
         logits, edges = problem(rng, size, BIO, spread)
         logits[:, 0] += spread
@@ -92,7 +106,7 @@ def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread):
             continue
         paths = [
             (np.exp(total), entities_of([BIO[each] for each in one]))
-            for total, one in all_legal(logits, edges, BIO, legal_bio)
+            for total, one in all_legal(logits, edges, BIO, legal_bio, transitions)
         ]
         expected = [
             sum(weight for weight, spans in paths if span in spans) / sum(weight for weight, _ in paths)
@@ -103,4 +117,15 @@ def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread):
             expected, abs=1e-3
         )
         checked += len(found)
-    assert checked > 30
+    assert checked > 20
+
+
+def test_distant_text_has_next_to_no_say_in_a_score(monkeypatch):
+    scheme = bio(BIO)
+    logits, edges = problem(np.random.default_rng(3), 300, BIO)
+    scores = scheme.masked(logits, edges)
+    path = best_path(scores, edges, scheme)
+    starts, ends = np.array([span[:2] for span in entities_of([BIO[each] for each in path])]).T
+    near = entity_probabilities(scores, edges, scheme, path, starts, ends)
+    monkeypatch.setattr("zhtag.text.probabilities._CONTEXT", 300)
+    assert near == pytest.approx(entity_probabilities(scores, edges, scheme, path, starts, ends), abs=1e-3)

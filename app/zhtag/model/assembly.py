@@ -7,8 +7,17 @@ import numpy as np
 from zhtag.model.decoder import Entities, Words
 from zhtag.model.query import Query
 from zhtag.model.results import Analysis, Entity, Recognition, Result, Segmentation
-from zhtag.text.arrays import Ints
+from zhtag.text.arrays import Codes, Ints
 from zhtag.text.document import Document
+
+
+def _slices(codes: Codes, starts: Ints, ends: Ints) -> list[str]:
+    """One split is faster than a slice for each. No word or entity holds a line break."""
+    sizes = ends - starts + 1
+    stops = sizes.cumsum()
+    joined = codes.take(np.arange(sizes.sum()) + (ends + 1 - stops).repeat(sizes))
+    joined[stops - 1] = ord("\n")
+    return joined.tobytes().decode("utf-32-le").split("\n")[:-1]
 
 
 class _Locator:
@@ -28,9 +37,8 @@ class _Locator:
 
     def locate(self, starts: Ints, ends: Ints) -> tuple[list[str], list[int], list[int], list[slice]]:
         """Each range's text and offsets within its own text, and which ranges belong to each text."""
-        text = self._document.text
         starts, ends = self._document.starts.take(starts), self._document.ends.take(ends - 1)
-        pieces = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        pieces = _slices(self._document.codes, starts, ends)
         bounds = starts.searchsorted(self._origins)
         origin = self._offset_origins[:-1].repeat(bounds[1:] - bounds[:-1])
         parts = [slice(low, high) for low, high in pairwise(bounds.tolist())]

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from itertools import islice
+from operator import attrgetter
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from zhtag.text.arrays import Floats
 from zhtag.text.document import CLS, SEP, Document
 from zhtag.text.windows import Window
 
+_size = attrgetter("size")
 _LOOKAHEAD = 64  # Jobs considered for a batch, beyond those that it has rows for.
 
 
@@ -20,8 +22,8 @@ class Job:
     def __init__(self, document: Document, windows: list[Window], heads: Sequence[str]) -> None:
         self.document = document
         self.heads = heads
-        self.waiting = sorted(windows, key=lambda window: window.end - window.start)  # Taken from the end.
-        self.tokens = sum(window.size for window in windows)  # Of the waiting windows.
+        self.waiting = sorted(windows)  # Taken from the end.
+        self.tokens = sum(map(_size, windows))  # Of the waiting windows.
         self.logits: dict[str, Floats] = {}  # [token, label]
 
 
@@ -76,7 +78,7 @@ class WindowQueue:
         taken = job.waiting[: -count - 1 : -1]
         del job.waiting[-count:]
         batch += [(job, window) for window in taken]
-        tokens = sum(window.size for window in taken)
+        tokens = sum(map(_size, taken))
         job.tokens -= tokens
         self.tokens -= tokens
         if job.waiting:
@@ -89,12 +91,12 @@ def run_batch(session: Session, batch: Batch) -> None:
     """Runs the model and gives each job its logits."""
     input_ids = np.zeros((len(batch), width(batch)), np.int32)
     input_ids[:, 0] = CLS
-    for row, (job, (start, end, _, _)) in enumerate(batch):
+    for row, (job, (_, start, end, _, _)) in enumerate(batch):
         input_ids[row, 1 : end - start + 1] = job.document.tokens[start:end]
         input_ids[row, end - start + 1] = SEP
-    heads = list({head for job, _ in batch for head in job.heads})
+    heads = list({head for job in dict(batch) for head in job.heads})
     logits = dict(zip(heads, session.run(input_ids, heads), strict=True))
-    for row, (job, (start, _, low, high)) in enumerate(batch):
+    for row, (job, (_, start, _, low, high)) in enumerate(batch):
         for head in job.heads:
             if head not in job.logits:
                 job.logits[head] = np.empty((len(job.document.tokens), logits[head].shape[2]), np.float32)

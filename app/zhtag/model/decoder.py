@@ -42,7 +42,7 @@ class Decoder:
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
         self._schemes = {
-            name: (bmes if head.kind == "words" else bio)(head.labels)
+            name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
             for name, head in manifest.heads.items()
             if head.kind != "classes"
         }

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 2 added `transitions` and `syllables`.
 HEAD_NAME = r"^[a-z][a-z0-9_]*$"
 
 HeadKind = Literal["words", "entities", "classes"]
@@ -18,6 +18,7 @@ class Head(BaseModel):
 
     kind: HeadKind
     labels: Annotated[tuple[str, ...], Field(min_length=1)]
+    transitions: tuple[tuple[FiniteFloat, ...], ...] | None = None  # A CRF's: [label before, label after]
 
     @model_validator(mode="after")
     def _check_labels(self) -> Self:
@@ -27,6 +28,9 @@ class Head(BaseModel):
             paired = [f"{prefix}-{name}" for name in self.types for prefix in "BI"]
             if not paired or self.labels[0] != "O" or sorted(self.labels[1:]) != sorted(paired):
                 raise ValueError("an entities head has O first, then B- and I- of each type")
+        size = len(self.labels)
+        if self.transitions is not None and [len(row) for row in self.transitions] != [size] * size:
+            raise ValueError("transitions have a row and a column for each label")
         return self
 
     @property
@@ -42,4 +46,5 @@ class Manifest(BaseModel):
     name: str
     window: Annotated[int, Field(ge=8)]
     heads: Annotated[dict[Annotated[str, Field(pattern=HEAD_NAME)], Head], Field(min_length=1)]
+    syllables: tuple[str, ...] = ()  # Of a model that reads pinyin.
     files: dict[str, str]  # The SHA-256 of each.

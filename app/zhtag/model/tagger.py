@@ -1,10 +1,11 @@
 """The library's front door, and the code that the service runs."""
 
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Self, TypedDict, Unpack, overload
 
-from zhtag.errors import InputError
+from zhtag.errors import InputError, ModelError
 from zhtag.model.assembly import assemble
 from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.model.decoder import Decoder
@@ -15,6 +16,7 @@ from zhtag.model.results import Analysis, Recognition, Result, Segmentation
 from zhtag.model.session import Device, Session
 from zhtag.text.dictionary import Dictionary, Entry
 from zhtag.text.document import encode
+from zhtag.text.pinyin import syllable_numbers
 from zhtag.text.windows import windows
 
 
@@ -49,6 +51,13 @@ class Tagger:
         self.folder = folder
         self.manifest = folder.manifest
         self.session = session
+        self._syllables = syllable_numbers(folder.manifest.syllables)
+        if self._syllables:
+            if not find_spec("pypinyin"):
+                raise ModelError(f"the model {folder.path} reads pinyin, which needs zhtag's `pinyin` extra")
+            encode(
+                ["乐"], folder.character_ids, self._syllables
+            )  # Loads its tables before the first request.
         self._decoder = Decoder(folder.manifest)
 
     @classmethod
@@ -111,7 +120,7 @@ class Tagger:
     def prepare(self, texts: Sequence[str], query: Query) -> Job:
         """All that comes before the model. A bad text or query fails here, before it can share a batch."""
         heads = query.heads(self.manifest)
-        document = encode(texts, self.folder.character_ids)
+        document = encode(texts, self.folder.character_ids, self._syllables)
         return Job(document, windows(document, self.manifest.window), heads)
 
     def finish(self, job: Job, query: Query) -> list[Result]:

@@ -1,6 +1,6 @@
 """Texts as the model and the decoder see them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,6 +12,7 @@ from zhtag.text.atoms import atom_edges
 from zhtag.text.characters import LINE_BREAK, SPACE, clustering, shapes
 from zhtag.text.edges import CUT, WORD_CUT
 from zhtag.text.graphemes import cluster_starts
+from zhtag.text.pinyin import SYLLABLE, read_syllables
 
 # Tokens that every model's vocabulary starts with.
 PAD, UNK, CLS, SEP, BLANK = range(5)
@@ -38,7 +39,7 @@ class Document:
     slots: Ints  # Each unit's place in `tokens`.
 
 
-def encode(texts: Sequence[str], character_ids: Ids) -> Document:
+def encode(texts: Sequence[str], character_ids: Ids, syllables: Mapping[str, int] | None = None) -> Document:
     text = "\n".join([*texts, ""])
     try:
         codes = code_points(text)
@@ -61,6 +62,10 @@ def encode(texts: Sequence[str], character_ids: Ids) -> Document:
 
     tokens = np.full(size, BLANK, np.int32)
     tokens[slots] = np.maximum(character_ids.take(codes.take(leads)), UNK)
+    if syllables:
+        token_codes = np.full(size, SPACE, np.uint32)
+        token_codes[slots] = codes.take(leads)
+        tokens += read_syllables(token_codes, syllables) * SYLLABLE
     token_shape = np.full(size, SPACE, np.uint8)
     token_shape[slots] = shape.take(leads)
     np.maximum(edges[:-1], atom_edges(token_shape).take(slots), out=edges[:-1])

@@ -19,11 +19,11 @@ def stretches(active: Bools, edges: Bytes, marks: Ints) -> tuple[Ints, Ints]:
     return bounds[chosen - 1], bounds[chosen]
 
 
-def lanes(starts: Ints, ends: Ints) -> Iterator[tuple[Ints, Ints, list[Ints]]]:
-    """Groups of stretches: their starts, their ends, and the positions of each step after the first."""
+def lanes(starts: Ints, ends: Ints) -> Iterator[tuple[Ints, Ints, Ints, list[Ints]]]:
+    """Groups of stretches, longest first: their indices, starts and ends, and each later step's positions."""
     order = (starts - ends).argsort()
     for first in range(0, len(order), _MOST_LANES):
         group = order[first : first + _MOST_LANES]
         low, high = starts[group], ends[group]
         widths = (low - high).searchsorted(-np.arange(1, high[0] - low[0]))
-        yield low, high, [low[:width] + step for step, width in enumerate(widths.tolist(), 1)]
+        yield group, low, high, [low[:width] + step for step, width in enumerate(widths.tolist(), 1)]

@@ -12,10 +12,13 @@ def best_path(scores: Floats, edges: Bytes, scheme: Scheme) -> Ints:
 
     The best label of each position is legal nearly everywhere, so Viterbi runs only around the faults, with
     free ends. That drops constraints and so bounds the best score from above: once the whole path is legal,
-    it is the best. Until then the stretches widen.
+    it is the best. Until then the stretches widen. Learned transitions can change any label, so they
+    get a full search.
     """
     size = len(scores)
     path: Ints = scores.argmax(axis=1)
+    if scheme.learned:
+        _viterbi(scores, edges, scheme, *stretches(np.ones(size, np.bool_), edges, np.arange(size)), path)
     searched = np.zeros(size, np.bool_)
     reach = 3
     while len(faults := scheme.illegal(path, edges)):
@@ -26,7 +29,7 @@ def best_path(scores: Floats, edges: Bytes, scheme: Scheme) -> Ints:
 
 
 def _viterbi(scores: Floats, edges: Bytes, scheme: Scheme, starts: Ints, ends: Ints, path: Ints) -> None:
-    for low, high, steps in lanes(starts, ends):
+    for _, low, high, steps in lanes(starts, ends):
         # Sums over a long stretch outgrow float32's precision.
         best = scores[low].astype(np.float64)
         pointers = []

@@ -22,14 +22,15 @@ _PUNCTUATION[code_points("”’」』｣）)》】")] = _CLOSER
 class Window(NamedTuple):
     """The model reads tokens `start:end`, and its answer counts for `keep_start:keep_end`."""
 
+    size: int  # With the special tokens. It comes first, so that windows sort by it.
     start: int
     end: int
     keep_start: int
     keep_end: int
 
-    @property
-    def size(self) -> int:
-        return self.end - self.start + SPECIAL_TOKENS
+
+def _window(start: int, end: int, keep_start: int, keep_end: int) -> Window:
+    return Window(end - start + SPECIAL_TOKENS, start, end, keep_start, keep_end)
 
 
 def windows(document: Document, size: int) -> list[Window]:
@@ -42,7 +43,7 @@ def windows(document: Document, size: int) -> list[Window]:
     sentence_ends = None
     for start, end in zip(starts, ends, strict=True):
         if end - start <= room:
-            found.append(Window(start, end, start, end))
+            found.append(Window(end - start + SPECIAL_TOKENS, start, end, start, end))
         else:
             sentence_ends = sentence_ends or _sentence_ends(document)
             found += _long_line(start, end, sentence_ends, room)
@@ -63,7 +64,7 @@ def _long_line(start: int, end: int, sentence_ends: list[int], room: int) -> Ite
         following = bisect_right(sentence_ends, start + room)
         stop = end if end - start <= room else sentence_ends[following - 1]
         if stop > start:
-            yield Window(start, stop, start, stop)
+            yield _window(start, stop, start, stop)
         else:
             stop = min(sentence_ends[following], end)
             yield from _overlapping(start, stop, room)
@@ -78,4 +79,4 @@ def _overlapping(start: int, end: int, room: int) -> Iterator[Window]:
     for index in range(count):
         low = start + inner * index // count
         high = start + inner * (index + 1) // count + 2 * margin
-        yield Window(low, high, low + margin if index else low, high - margin if high < end else high)
+        yield _window(low, high, low + margin if index else low, high - margin if high < end else high)

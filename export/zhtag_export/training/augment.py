@@ -7,6 +7,7 @@ import numpy as np
 
 from zhtag.text.arrays import Bools, Ids, code_points
 from zhtag.text.document import BLANK, UNK
+from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.training.plan import Augmentation
 from zhtag_export.training.samples import BETWEEN_WORDS, EDGE, IGNORED, INSIDE, LABELS, TOKEN
 
@@ -21,7 +22,7 @@ class Augmenter:
 
     def _marks(self, sample: Ids) -> Bools:
         """Punctuation that is part of no word or entity, and so can go."""
-        marks: Bools = self._is_mark[sample[TOKEN]] & (sample[EDGE] != INSIDE)
+        marks: Bools = self._is_mark[sample[TOKEN] % SYLLABLE] & (sample[EDGE] != INSIDE)
         marks[:-1] &= sample[EDGE, 1:] != INSIDE
         return marks
 
@@ -48,8 +49,9 @@ class Augmenter:
             blank[TOKEN], blank[EDGE] = BLANK, INSIDE
             sample = np.insert(sample, gaps[: self._room - sample.shape[1]].tolist(), blank, axis=1)
         if rng.random() < chances.unknown_characters:
-            sample[TOKEN, rng.choices(range(sample.shape[1]), k=1 + sample.shape[1] // 40)] = UNK
+            places = rng.choices(range(sample.shape[1]), k=1 + sample.shape[1] // 40)
+            sample[TOKEN, places] += UNK - sample[TOKEN, places] % SYLLABLE
         # Folding cannot turn 著 into 着, since Simplified text has both.
         if rng.random() < chances.traditional_zhe and self._zhe != UNK:
-            sample[TOKEN, sample[TOKEN] == self._zhe] = self._traditional_zhe
+            sample[TOKEN, sample[TOKEN] % SYLLABLE == self._zhe] += self._traditional_zhe - self._zhe
         return sample

@@ -10,7 +10,8 @@ from zhtag.errors import InputError
 from zhtag.model.folder import MANIFEST
 from zhtag.text.dictionary_files import read_entries
 from zhtag.text.document import BLANK, UNK
-from zhtag_export.checkpoint import Checkpoint, load_checkpoint
+from zhtag.text.pinyin import SYLLABLE
+from zhtag_export.checkpoint import Checkpoint, extra, load_checkpoint, set_dropout
 from zhtag_export.network import Network
 from zhtag_export.training.data import Corpus, Data, remove_test_sentences, split_dev
 from zhtag_export.training.label_cache import LabelCache
@@ -28,6 +29,8 @@ def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
     student = load_checkpoint(settings.student)
     if student.window > teacher.window:
         raise InputError(f"the student's window, {student.window}, exceeds the teacher's")
+    if any(extra(student.config, name) != extra(teacher.config, name) for name in ("syllables", "crf_heads")):
+        raise InputError("the student and the teacher differ in pinyin or CRF heads; distil a new student")
     for name, head in student.heads.items():
         if name not in teacher.heads or sorted(head.labels) != sorted(teacher.heads[name].labels):
             raise InputError(f"the teacher has no head {name} with the student's labels")
@@ -67,9 +70,7 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
     if unknown := [task for task in data.heads if task not in teacher.heads]:
         raise InputError(f"the teacher has no head {unknown[0]}; it has {', '.join(teacher.heads)}")
     start = _student(teacher, settings)
-    start.config.update(
-        dict.fromkeys(("hidden_dropout_prob", "attention_probs_dropout_prob"), plan.dropout or 0.0)
-    )
+    set_dropout(start.config, plan.dropout or 0.0)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
     if settings.swapped_share:
@@ -100,23 +101,24 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
             if step == 0:
                 run.stream.cursors = [0] * len(run.stream.cursors)
         batch = Packed.of(*run.stream.draw(step), device)
-        text = (batch.tokens > BLANK) | (batch.tokens == UNK)
+        text, characters = batch.text, batch.tokens % SYLLABLE
+        translated = batch.tokens - characters + translation[characters]
         states = _states(student, batch.tokens, batch)
         losses = []
         if live:
-            wanted = _states(live, translation[batch.tokens], batch)
-            targets = [live.heads[name](wanted[-1]) for name in start.heads]
+            wanted = _states(live, translated, batch)
+            targets = [live.logits(name, wanted[-1], batch.owners) for name in start.heads]
             for project, own, other in zip(projections, states, wanted, strict=True):
                 losses.append(masked_mean((project(own).float() - other.float()).square().mean(-1), text))
         elif cache:
-            planes = (
-                each.cpu().numpy() for each in (translation[batch.tokens], batch.positions, batch.owners)
-            )
+            planes = (each.cpu().numpy() for each in (translated, batch.positions, batch.owners))
             targets = list(
                 torch.tensor(cache.logits(*planes), device=device).split(list(map(len, orders.values())), -1)
             )
         for (name, order), target in zip(orders.items(), targets, strict=True):
-            loss = divergence(student.heads[name](states[-1]), target[..., order], text, settings.temperature)
+            loss = divergence(
+                student.logits(name, states[-1], batch.owners), target[..., order], text, settings.temperature
+            )
             losses.append(plan.weights.get(name, 1) * loss)
         return torch.stack(losses).sum()
 

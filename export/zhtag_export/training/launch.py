@@ -9,7 +9,7 @@ from zhtag.errors import InputError
 from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.destination import check_destination
 from zhtag_export.training.data import read_data
-from zhtag_export.training.plan import Distillation, Plan, Source, make_plan, recipe_fields
+from zhtag_export.training.plan import Distillation, Plan, Pretraining, Source, checked, recipe_fields
 
 log = logging.getLogger("zhtag")
 
@@ -39,7 +39,7 @@ def _cached(file: Path, options: argparse.Namespace) -> Path:
 
 
 def _from_recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
-    plan = make_plan(recipe_fields(name))
+    plan = checked(Plan, recipe_fields(name))
     plan.exclude = [_cached(file, options) for file in plan.exclude]
     sources: list[Source] = []
     for source in plan.sources:
@@ -72,7 +72,7 @@ def _plan(options: argparse.Namespace) -> Plan:
         fields["dev"] = _sources(options.dev, "--dev")
     if options.teacher or fields.get("distill"):
         fields["distill"] = (fields.get("distill") or {}) | _given(options, Distillation.model_fields)
-    return make_plan(fields)
+    return checked(Plan, fields)
 
 
 def launch(options: argparse.Namespace) -> Path:
@@ -87,7 +87,11 @@ def launch(options: argparse.Namespace) -> Path:
         plan.distill.teacher = out.with_name(f"{out.name}-teacher")
         if not plan.distill.teacher.exists():
             log.info("training the teacher first, into %s", plan.distill.teacher)
-            _run(make_plan(_from_recipe(plan.distill.teacher_recipe, options)), plan.distill.teacher, options)
+            _run(
+                checked(Plan, _from_recipe(plan.distill.teacher_recipe, options)),
+                plan.distill.teacher,
+                options,
+            )
     _run(plan, out, options)
     return out
 
@@ -102,3 +106,11 @@ def _run(plan: Plan, out: Path, options: argparse.Namespace) -> None:
     (distill if plan.distill else finetune)(
         plan, data, out, choose_device(options.device), options.save_seconds
     )
+
+
+def launch_pretraining(options: argparse.Namespace) -> None:
+    plan = checked(Pretraining, _given(options, Pretraining.model_fields))
+    from zhtag_export.training.loop import choose_device
+    from zhtag_export.training.pretrain import pretrain
+
+    pretrain(plan, options.out, choose_device(options.device), options.save_seconds)

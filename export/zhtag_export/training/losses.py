@@ -1,8 +1,10 @@
-"""Losses over packed rows, written without selections so that a GPU never has to wait for a count."""
+"""Losses over packed rows. The plain ones select nothing, so a GPU never has to wait for a count."""
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
+from zhtag_export.layout import Layout
 from zhtag_export.training.samples import IGNORED
 
 
@@ -19,3 +21,24 @@ def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
 def divergence(logits: Tensor, target: Tensor, mask: Tensor, temperature: float) -> Tensor:
     own, wanted = (functional.log_softmax(each.float() / temperature, -1) for each in (logits, target))
     return masked_mean((wanted.exp() * (wanted - own)).sum(-1), mask) * temperature**2
+
+
+def crf_log_likelihood(emissions: Tensor, labels: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
+    """Of each row's labels, under a linear-chain CRF. Positions past a row's length are ignored."""
+    live = torch.arange(labels.shape[1], device=labels.device) < lengths[:, None]
+    gold = (emissions.gather(2, labels[..., None])[..., 0] * live).sum(1)
+    gold = gold + (transitions[labels[:, :-1], labels[:, 1:]] * live[:, 1:]).sum(1)
+    total, *steps = emissions.unbind(1)
+    for at, step in enumerate(steps, 1):
+        total = torch.where(live[:, at, None], (total[:, :, None] + transitions).logsumexp(1) + step, total)
+    return gold - total.logsumexp(1)
+
+
+def crf_loss(logits: Tensor, labels: Tensor, owners: Tensor, transitions: Tensor) -> Tensor:
+    """For each labelled position. Whitespace has no label, and the chain skips it as the decoder does."""
+    labelled = labels != IGNORED
+    if not labelled.any():
+        return logits.float().sum() * 0
+    layout = Layout(owners, labelled)
+    rows = crf_log_likelihood(layout.apart(logits.float()), layout.apart(labels), layout.lengths, transitions)
+    return -rows.sum() / labelled.sum()

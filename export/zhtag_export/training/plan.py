@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -11,6 +11,7 @@ from zhtag.model.manifest import HEAD_NAME
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 
+HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -49,32 +50,50 @@ class Distillation(_Fields):
     label_cache: Path | None = None
 
 
-class Plan(_Fields):
-    sources: list[Source] = Field(min_length=1)
-    dev: list[Source] = []
-    exclude: list[Path] = []
+class Effort(_Fields):
+    """What is None is chosen from the model and the data."""
+
     base: str | None = None
-    distill: Distillation | None = None
-    format: str | None = None
     encoding: str = "utf-8"
-    dev_size: int = Field(500, ge=0)
-    # What is None is chosen from the model and the data.
     epochs: float | None = Field(None, gt=0)
     steps: int | None = Field(None, gt=0)
     minutes: float | None = Field(None, gt=0)
     batch_tokens: int | None = Field(None, gt=0)
     learning_rate: float | None = Field(None, gt=0)
+    seed: int = Field(0, ge=0, lt=2**32)
+
+
+class Plan(Effort):
+    sources: list[Source] = Field(min_length=1)
+    dev: list[Source] = []
+    exclude: list[Path] = []
+    format: str | None = None
+    distill: Distillation | None = None
+    head: HeadStyle = "softmax"
+    embeddings: list[Literal["glyph", "pinyin"]] = []
+    font: list[Path] = []
     freeze: int | None = Field(None, ge=0)
     dropout: Share | None = None
+    dev_size: int = Field(500, ge=0)
     evaluations: int = Field(4, ge=1)
     weights: dict[str, float] = {}
     augment: Augmentation = Augmentation()
-    seed: int = Field(0, ge=0)
 
 
-def make_plan(fields: dict[str, Any]) -> Plan:
+class Pretraining(Effort):
+    texts: list[Path]
+    masking: Literal["char", "wwm", "mac"]
+    next_sentence: bool = False
+    dictionary: list[Path] = []
+    vectors: Path | None = None
+
+
+E = TypeVar("E", bound=Effort)
+
+
+def checked(kind: type[E], fields: dict[str, Any]) -> E:
     try:
-        return Plan.model_validate(fields)
+        return kind.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from zhtag.model.folder import ModelFolder
-from zhtag.model.manifest import Head, Manifest
+from zhtag.model.manifest import Head
 from zhtag.model.session import Session
 from zhtag.model.tagger import Tagger
 from zhtag.text.arrays import Floats, Ids
@@ -26,7 +26,7 @@ from zhtag_export.scoring import compare, overall
 from zhtag_export.training.augment import Augmenter
 from zhtag_export.training.data import Data
 from zhtag_export.training.loop import History, Saving, Schedule, Trainer
-from zhtag_export.training.plan import Plan
+from zhtag_export.training.plan import Effort, Plan
 from zhtag_export.training.samples import make_samples
 from zhtag_export.training.stream import Stream
 
@@ -48,8 +48,19 @@ class _TorchSession(Session):
 
 
 def live_tagger(network: Network, checkpoint: Checkpoint) -> Tagger:
-    manifest = Manifest(name="training", window=checkpoint.window, heads=checkpoint.heads, files={})
+    transitions = {
+        f"transitions.{name}": each.detach().cpu().numpy() for name, each in network.transitions.items()
+    }
+    manifest = replace(checkpoint, tensors=transitions).manifest("training", {})
     return Tagger(ModelFolder(Path(), manifest, checkpoint.character_ids), _TorchSession(network))
+
+
+def fingerprint(plan: Effort, corpora: Sequence[Sequence[Ids]]) -> str:
+    digest = hashlib.sha256(plan.model_dump_json(exclude={"minutes"}).encode())
+    for samples in corpora:
+        for sample in samples:
+            digest.update(sample.tobytes())
+    return digest.hexdigest()
 
 
 def work_folder(out: Path) -> Path:
@@ -62,10 +73,7 @@ class Run:
         self.plan, self.data, self.start, self.out = plan, data, start, out
         self.taught: Mapping[str, Head] = {} if plan.distill else data.heads
         samples = [
-            make_samples(
-                corpus.sentences, corpus.source.tasks, self.taught, start.character_ids, start.window
-            )
-            for corpus in data.corpora
+            make_samples(corpus.sentences, corpus.source.tasks, self.taught, start) for corpus in data.corpora
         ]
         total = sum(map(len, samples))
         shares = [
@@ -74,7 +82,7 @@ class Run:
         ]
         augment = Augmenter(plan.augment, start.character_ids, start.window - SPECIAL_TOKENS)
         self.stream = Stream(samples, shares, augment, batch_tokens, start.window, plan.seed)
-        self._fingerprint = hashlib.sha256(plan.model_dump_json(exclude={"minutes"}).encode())
+        self._fingerprint = fingerprint(plan, samples)
         for corpus, each in zip(data.corpora, samples, strict=True):
             log.info(
                 "%s: %d samples for %s",
@@ -82,8 +90,6 @@ class Run:
                 len(each),
                 ", ".join(corpus.source.tasks) or "the teacher",
             )
-            for sample in each:
-                self._fingerprint.update(sample.tobytes())
 
     def steps(self, default_epochs: float) -> int:
         if self.plan.steps and not self.plan.epochs:
@@ -106,10 +112,9 @@ class Run:
         """Trains `model`, which is or holds `network`, and exports the network."""
         plan = self.plan
         schedule = Schedule(steps, plan.minutes, plan.evaluations, plan.seed)
-        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint.hexdigest(), save_seconds)
-        tagger = live_tagger(network, self.start)
+        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds)
         history = Trainer(model, rate, self.stream, schedule, saving).fit(
-            loss_at, lambda: self.dev_scores(tagger)
+            loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
         self._export(replace(self.start, tensors=network.tensors()), history)
 

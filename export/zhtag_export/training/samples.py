@@ -6,9 +6,10 @@ import numpy as np
 
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Ids, Ints
-from zhtag.text.document import Document, encode
+from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
 from zhtag.text.windows import windows
+from zhtag_export.checkpoint import Checkpoint
 from zhtag_export.corpora.sentence import Sentence
 
 IGNORED = -100  # The label of a position that teaches nothing.
@@ -52,17 +53,13 @@ def _labels(size: int, starts: Ints, ends: Ints, types: Ints, head: Head) -> tup
 
 
 def make_samples(
-    sentences: Sequence[Sentence],
-    tasks: Sequence[str],
-    heads: Mapping[str, Head],
-    character_ids: Ids,
-    window: int,
+    sentences: Sequence[Sentence], tasks: Sequence[str], heads: Mapping[str, Head], model: Checkpoint
 ) -> list[Ids]:
     """A sample for each window. It has a row for each of `heads`, filled for those in `tasks`."""
     samples = []
     for low in range(0, len(sentences), _CHUNK):
         chunk = sentences[low : low + _CHUNK]
-        document = encode([sentence.text for sentence in chunk], character_ids)
+        document = model.encode([sentence.text for sentence in chunk])
         slots = document.slots
         matrix = np.full((LABELS + len(heads), len(document.tokens)), IGNORED, np.int32)
         matrix[TOKEN], matrix[EDGE] = document.tokens, INSIDE
@@ -74,7 +71,7 @@ def make_samples(
                     len(slots), *_unit_spans(document, chunk, head), head
                 )
                 matrix[EDGE, slots[continuing]] = INSIDE
-        for start, end, keep_start, keep_end in windows(document, window):
+        for _, start, end, keep_start, keep_end in windows(document, model.window):
             sample = matrix[:, start:end].copy()
             sample[LABELS:, : keep_start - start] = sample[LABELS:, keep_end - start :] = IGNORED
             samples.append(sample)

@@ -1,7 +1,7 @@
 """An endless, repeatable stream of packed batches, drawn from several corpora."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -11,9 +11,8 @@ import torch
 from torch import Tensor
 
 from zhtag.text.arrays import Ids
-from zhtag.text.document import CLS, SEP
+from zhtag.text.document import BLANK, CLS, SEP, UNK
 from zhtag.text.windows import SPECIAL_TOKENS
-from zhtag_export.training.augment import Augmenter
 from zhtag_export.training.samples import IGNORED, LABELS, TOKEN
 
 _ROW = 256  # Wide enough to pack tightly, narrow enough that attention stays cheap.
@@ -47,6 +46,11 @@ class Packed:
         return cls(tensor[0], tensor[1], tensor[2], tensor[3:])
 
     @property
+    def text(self) -> Tensor:
+        """The positions whose labels mean something."""
+        return (self.tokens > BLANK) | (self.tokens == UNK)
+
+    @property
     def mask(self) -> Tensor:
         return self.owners[:, None, :, None] == self.owners[:, None, None, :]
 
@@ -58,7 +62,7 @@ class Stream:
         self,
         corpora: Sequence[Sequence[Ids]],
         shares: Sequence[float],
-        augment: Augmenter,
+        augment: Callable[[Ids, Callable[[], Ids], random.Random], Ids],
         batch_tokens: int,
         window: int,
         seed: int,
@@ -90,7 +94,8 @@ class Stream:
         """A batch's samples, and the row and column of each."""
         rng = random.Random(f"{self._seed} {step}")
         used = np.zeros(self._rows, np.intp)
-        samples, places = [], []
+        samples: list[Ids] = []
+        places: list[tuple[int, int]] = []
         while True:
             (index,) = rng.choices(range(len(self._corpora)), self._shares)
             sample = self._augment(self._next(index), partial(self._any, index, rng), rng)

@@ -32,6 +32,8 @@ def new_student(teacher: Checkpoint, layers: int, width: int) -> Checkpoint:
     config.update({"hidden_size": width, "intermediate_size": 4 * width, "num_attention_heads": heads})
     tensors = Network(config, teacher.heads).tensors()
     names = [f"bert.embeddings.{table}_embeddings.weight" for table in ("word", "position")]
+    names += [name for name in ("pinyin_embeddings.weight",) if name in tensors]
+    tensors |= {name: each for name, each in teacher.tensors.items() if name.startswith("transitions.")}
     centred = [teacher.tensors[name] - teacher.tensors[name].mean(axis=0) for name in names]
     axes = np.linalg.eigh(centred[0].T @ centred[0])[1][:, -width:]
     for name, table in zip(names, centred, strict=True):

@@ -1,0 +1,126 @@
+"""Trains each head, embedding and masking option on Weibo with three seeds, and prints a table.
+
+Every run starts from the bundled encoder without its heads, and keeps its last weights, so the dev set that
+is scored chooses nothing. Finished runs are kept in --out, and a second start goes on from them.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import statistics
+import time
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from pypinyin import Style, lazy_pinyin
+
+from zhtag import Tagger
+from zhtag.model.folder import bundled_path
+from zhtag_export.checkpoint import load_checkpoint, save_checkpoint
+from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag_export.corpora.reader import read_corpus
+from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.scoring import compare, overall
+from zhtag_export.training.data import read_data
+from zhtag_export.training.finetune import finetune
+from zhtag_export.training.loop import choose_device
+from zhtag_export.training.plan import Plan, Pretraining, checked
+from zhtag_export.training.pretrain import pretrain
+
+OPTIONS: dict[str, dict[str, object]] = {
+    "softmax": {},
+    "crf": {"head": "crf"},
+    "bilstm-crf": {"head": "bilstm-crf"},
+    "glyph pinyin": {"embeddings": ["glyph", "pinyin"]},
+    "char": {},
+    "wwm": {},
+    "mac": {},
+}
+MASKINGS = ("char", "wwm", "mac")
+SEEDS = (0, 1, 2)
+
+
+def with_homophones(sentences: list[Sentence], training: list[Sentence], rate: float = 0.1) -> list[Sentence]:
+    """Characters swapped for others of the same toned reading, commoner ones more often."""
+    counts = Counter(character for each in training for character in each.text if "一" <= character <= "鿿")
+    by_sound = defaultdict(list)
+    for character in counts:
+        by_sound[lazy_pinyin(character, Style.TONE3)[0]].append(character)
+    rng = random.Random(0)
+
+    def swap(character: str) -> str:
+        others = [each for each in by_sound[lazy_pinyin(character, Style.TONE3)[0]] if each != character]
+        if others and rng.random() < rate:
+            return rng.choices(others, [counts[each] for each in others])[0]
+        return character
+
+    return [replace(each, text="".join(map(swap, each.text))) for each in sentences]
+
+
+def base_for(name: str, sentences: list[Sentence], out: Path, steps: int, device: torch.device) -> Path:
+    encoder = out / "encoder"
+    if not encoder.exists():
+        bundled = load_checkpoint(bundled_path())
+        tensors = {key: each for key, each in bundled.tensors.items() if key.startswith("bert.")}
+        save_checkpoint(replace(bundled, heads={}, tensors=tensors), encoder)
+    if name in MASKINGS and not (out / name).exists():
+        (out / "raw.txt").write_text("".join(f"{each.text}\n" for each in sentences), "utf-8")
+        fields = {
+            "texts": [out / "raw.txt"],
+            "masking": name,
+            "base": str(encoder),
+            "steps": steps,
+            "batch_tokens": 512,
+        }
+        pretrain(checked(Pretraining, fields), out / name, device, 600)
+    return out / name if name in MASKINGS else encoder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("runs/options"))
+    parser.add_argument(
+        "--steps", type=int, default=120, help="of 256 tokens; pre-training takes as many of 512"
+    )
+    options = parser.parse_args()
+    out, device = options.out, choose_device("auto")
+    train, dev = (
+        fetch(catalogue()[f"weiboNER_2nd_conll.{part}"], default_cache()) for part in ("train", "dev")
+    )
+    training, clean = read_corpus(train), read_corpus(dev)
+    noisy = with_homophones(clean, training)
+
+    print("| Option | F1 | F1, 10% homophones | Characters/s |\n|---|--:|--:|--:|")
+    for name, fields in OPTIONS.items():
+        runs = []
+        for seed in SEEDS:
+            record = out / f"{name}-{seed}.json"
+            if not record.exists():
+                base = str(base_for(name, training, out, options.steps, device))
+                effort = {
+                    "steps": options.steps,
+                    "batch_tokens": 256,
+                    "learning_rate": 1e-4,
+                    "dropout": 0,
+                    "seed": seed,
+                }
+                data = {"sources": [{"file": train, "tasks": ["ner"]}], "dev_size": 0, "base": base}
+                plan = checked(Plan, data | effort | fields)
+                finetune(plan, read_data(plan), out / "model", device, 600)
+                tagger = Tagger.load(out / "model")
+                began = time.perf_counter()
+                scores = [overall(compare(tagger, "ner", each)).f1 for each in (clean, noisy)]
+                speed = 2 * sum(len(each.text) for each in clean) / (time.perf_counter() - began)
+                record.write_text(json.dumps([*scores, speed]))
+                shutil.rmtree(out / "model")
+            runs.append(json.loads(record.read_text()))
+        *f1s, speeds = zip(*runs, strict=True)
+        cells = " | ".join(f"{statistics.mean(each):.1f} ± {statistics.stdev(each):.1f}" for each in f1s)
+        print(f"| {name} | {cells} | {statistics.median(speeds):,.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
