@@ -58,9 +58,8 @@ def main() -> None:
             load = drive(server.port, requests, clients)
             load.results()
             speed = sum(map(len, sent)) / load.seconds
-            print(
-                f"{name}: {speed:,.0f} characters/s, p50 {load.milliseconds(50):.1f} ms, p99 {load.milliseconds(99):.1f} ms"
-            )
+            latency = f"p50 {load.milliseconds(50):.1f} ms, p99 {load.milliseconds(99):.1f} ms"
+            print(f"{name}: {speed:,.0f} characters/s, {latency}")
     sys.exit(agreement < AGREEMENT)
 
 

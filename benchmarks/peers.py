@@ -5,6 +5,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -98,7 +99,8 @@ def dictionary(bench: Bench) -> None:
         run_batch(tagger.session, queue.take(tagger.session.batch_tokens))
     whole = time.perf_counter() - began
     without, with_it = (
-        min(timed(lambda: tagger.finish(job, query)) for _ in range(5)) for query in (plain, matching)
+        min(timed(partial(tagger.finish, job, query)) for _ in range(5)) for query in (plain, matching)
     )
-    cost = f"{(with_it - without) / whole:.1%} more time, or {(with_it - without) / bench.characters * 1e6:.1f} µs a character"
+    added = with_it - without
+    cost = f"{added / whole:.1%} more time, or {added / bench.characters * 1e6:.1f} µs a character"
     bench.report.find("Tagging with that dictionary", cost)

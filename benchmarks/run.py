@@ -16,6 +16,7 @@ PARTS = {
     "peers": peers.peers,
     "dictionary": peers.dictionary,
     "overhead": speed.overhead,
+    "growth": speed.growth,
     "load": stress.load,
     "soak": stress.soak,
 }
@@ -36,9 +37,7 @@ def main() -> None:
     bench = Bench(
         tagger, (gold * (count // len(gold) + 1))[:count], options.workers, options.rounds, Report()
     )
-    print(
-        f"{count} sentences, {bench.characters} characters, {tagger.session.provider}, {tagger.session.precision}"
-    )
+    print(f"{count} sentences, {bench.characters} characters, {tagger.session.provider}")
     for name in options.only:
         PARTS[name](bench)
         bench.report.write(options.out)

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bench import Bench, megabytes, timed
+from bench import Bench, megabytes
 from client import drive, lists, request, singles
 from processes import REPLAY, Running
 from report import Row
@@ -110,22 +110,22 @@ def overhead(bench: Bench) -> None:
             server,
         )
 
-        ratios = []
-        for name, unit in AWKWARD.items():
-            bodies = [request("/analyze", {"text": repeated(unit, size)}) for size in (20_000, 200_000)]
-            replies = drive(server.port, bodies * 6, 1).replies
-            assert all(reply.status == 200 for reply in replies)
-            short, long = (min(reply.seconds for reply in replies[start::2]) for start in (2, 3))
-            ratios.append(f"{name} {long / short:.1f}")
-        bench.report.find("Time for 200,000 characters over 20,000, without the model", ", ".join(ratios))
+        bench.report.find(
+            "Time for 200,000 characters over 20,000, without the model", _growth(server, 20_000, 6)
+        )
 
+
+def _growth(server: Running, size: int, repeats: int) -> str:
     ratios = []
+    for name, unit in AWKWARD.items():
+        bodies = [request("/analyze", {"text": repeated(unit, each)}) for each in (size, 10 * size)]
+        replies = drive(server.port, bodies * repeats, 1).replies
+        assert all(reply.status == 200 for reply in replies)
+        short, long = (min(reply.seconds for reply in replies[start::2]) for start in (0, 1))
+        ratios.append(f"{name} {long / short:.1f}")
+    return ", ".join(ratios)
+
+
+def growth(bench: Bench) -> None:
     with bench.serve() as server:
-        for name, unit in AWKWARD.items():
-            bodies = [request("/analyze", {"text": repeated(unit, size)}) for size in (800, 8000)]
-            short, long = (
-                min(timed(lambda: drive(server.port, [body], 1).results()) for _ in range(2))
-                for body in bodies
-            )
-            ratios.append(f"{name} {long / short:.1f}")
-    bench.report.find("Time for 8,000 characters over 800, with the model", ", ".join(ratios))
+        bench.report.find("Time for 8,000 characters over 800", _growth(server, 800, 2))

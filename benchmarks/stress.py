@@ -45,7 +45,8 @@ async def _overload(bench: Bench, port: int, rate: float) -> str:
     )
     refused = [reply for reply in replies if reply.status == 429]
     return (
-        f"{right} right, {len(refused)} refused within {_slowest(refused)}, {len(replies) - right - len(refused)} other; "
+        f"{right} right, {len(refused)} refused within {_slowest(refused)}, "
+        f"{len(replies) - right - len(refused)} other; "
         f"health within {_slowest(await asyncio.gather(*health))}"
     )
 

@@ -76,7 +76,6 @@ class Batcher:
         """Returns when the job has its logits. Cancelling drops whatever of it is still queued."""
         if not job.waiting:
             return
-        self.check_room(job.tokens)
         done = self._loop.create_future()
         with self._changed:
             self._tickets[job] = _Ticket(done, time.perf_counter())

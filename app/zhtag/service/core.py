@@ -10,14 +10,17 @@ from zhtag.model.query import Query
 from zhtag.model.results import Result
 from zhtag.model.tagger import Tagger
 from zhtag.service.batcher import Batcher
+from zhtag.service.grouping import Grouper
 from zhtag.service.metrics import Metrics
 from zhtag.service.refusals import Refusal, over_limit
 from zhtag.service.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
 from zhtag.text.dictionary import Dictionary, Entry
+from zhtag.text.windows import SPECIAL_TOKENS
 
-# Work on fewer characters than this is done on the event loop: it takes less than a change of thread.
-_INLINE_CHARACTERS = 1000
+# Requests up to this size are prepared and decoded on the event loop, where that takes a millisecond or so.
+_INLINE_TOKENS = 1000
+_GROUP_TOKENS = 4000
 
 T = TypeVar("T")
 
@@ -36,7 +39,9 @@ class Service:
         self.batcher.warm_up()
         self.draining = False
         self.in_flight = 0
-        self._reserved = 0  # Characters of requests that are being prepared for the queue.
+        self._reserved = 0  # Tokens of requests that are being prepared for the queue.
+        # No larger than a batch, so that a member waits for no more work than it would alone.
+        self._grouper = Grouper(self._run_inline, min(self.batcher.batch_tokens, _GROUP_TOKENS))
         self._helpers = ThreadPoolExecutor(2, "text")
 
     def start(self) -> None:
@@ -76,28 +81,43 @@ class Service:
         render: Callable[[list[Result]], T],
     ) -> T:
         characters = self._check_limits(texts)
-        # Refusing before the work of preparing keeps a 429 prompt under overload.
-        self.batcher.check_room(characters, self._reserved)
-        shared = self.dictionary.current
-
-        def prepare() -> Job:
-            own = Dictionary(entries) if entries else None
-            query.dictionaries = tuple(filter(None, (own, shared)))
-            return self.tagger.prepare(texts, query)
-
-        def finish() -> T:
-            return render(self.tagger.finish(job, query))
-
-        heavy = characters + 5 * len(texts) + 10 * len(entries) > _INLINE_CHARACTERS
-        self._reserved += characters
-        try:
-            job = await self._aside(prepare) if heavy else prepare()
-        finally:
-            self._reserved -= characters
-        await self.batcher.run(job)
-        reply = await self._aside(finish) if heavy else finish()
+        size = characters + SPECIAL_TOKENS * len(texts)
+        # Refusing on this estimate, before the work of preparing, keeps a 429 prompt under overload.
+        self.batcher.check_room(size, self._reserved + self._grouper.pending)
+        query.dictionaries = () if self.dictionary.current is None else (self.dictionary.current,)
+        if entries or size > _INLINE_TOKENS:
+            reply = await self._answer_alone(texts, size, query, entries, render)
+        else:
+            reply = render(await self._grouper.tag(texts, size, query))
         self.metrics.characters.inc(characters)
         return reply
+
+    async def _run_inline(self, texts: list[str], query: Query) -> list[Result]:
+        job = self.tagger.prepare(texts, query)
+        await self.batcher.run(job)
+        return self.tagger.finish(job, query)
+
+    async def _answer_alone(
+        self,
+        texts: Sequence[str],
+        size: int,
+        query: Query,
+        entries: Sequence[Entry],
+        render: Callable[[list[Result]], T],
+    ) -> T:
+        def prepare() -> Job:
+            if entries:
+                query.dictionaries = (Dictionary(entries), *query.dictionaries)
+            return self.tagger.prepare(texts, query)
+
+        self._reserved += size
+        try:
+            job = await self._aside(prepare)
+        finally:
+            self._reserved -= size
+        self.batcher.check_room(job.tokens)
+        await self.batcher.run(job)
+        return await self._aside(lambda: render(self.tagger.finish(job, query)))
 
     def _aside(self, work: Callable[[], T]) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._helpers, work)
