@@ -42,8 +42,14 @@ class Connection:
 
 
 async def once(port: int, data: bytes) -> Reply:
-    async with Connection(port) as connection:
-        return await connection.send(data)
+    """On a connection of its own. Status 0 means that the connection failed."""
+    began = time.perf_counter()
+    try:
+        async with Connection(port) as connection:
+            reply = await connection.send(data)
+    except (OSError, EOFError):
+        reply = Reply(0, b"", 0)
+    return reply._replace(seconds=time.perf_counter() - began)
 
 
 @dataclass

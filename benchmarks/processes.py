@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -25,10 +24,9 @@ class Running:
         began = time.perf_counter()
         self.process = subprocess.Popen(self._command)
         while self.process.poll() is None and time.perf_counter() - began < 300:
-            with suppress(OSError):
-                if asyncio.run(once(self.port, request("/health/ready"))).status == 200:
-                    self.ready_seconds = time.perf_counter() - began
-                    return self
+            if asyncio.run(once(self.port, request("/health/ready"))).status == 200:
+                self.ready_seconds = time.perf_counter() - began
+                return self
             time.sleep(0.05)
         self.process.kill()
         raise SystemExit(f"did not start: {' '.join(self._command)}")

@@ -83,6 +83,13 @@ def test_a_time_budget_ends_a_run_in_mixed_precision(files, zhtag, tmp_path, mon
     assert 0 < record(tmp_path / "m")["step"] < 10**8
 
 
+def test_text_to_rehearse_on_does_not_crowd_out_the_labels(files, trained, zhtag, tmp_path, caplog):
+    (tmp_path / "raw.txt").write_text("".join(f"放在{number}里\n" for number in range(5000)), "utf-8")
+    options = "--text", tmp_path / "raw.txt", "--dev-size", 0, "--steps", 2, "--out", tmp_path / "m"
+    zhtag("train", "--task", f"own={files}/drugs.jsonl", "--base", trained, *options)
+    assert "raw.txt: 200 samples" in caplog.text
+
+
 def test_one_endless_sentence_is_learned_to_its_end(files, zhtag, tmp_path):
     (tmp_path / "long.txt").write_text("请 O\n" * 4400 + "布 B-X\n片 I-X\n请 O\n" * 200, "utf-8")
     zhtag(

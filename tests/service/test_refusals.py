@@ -47,6 +47,7 @@ def refusal(reply):
         ({"text": "a", "schema": "fine"}, 422, "it has ner, ner_fine"),
         ({"text": "a", "schema": ""}, 422, "it has ner, ner_fine"),
         ({"text": "a", "dictionary": [" "]}, 422, "empty"),
+        ({"text": "a", "dictionary": ["\u3164"]}, 422, "empty"),
         ({"text": "a", "dictionary": ["a\nb"]}, 422, "line break"),
         ({"text": "a", "dictionary": [{"word": "a"}]}, 422, "unknown field 'word'"),
         ({"texts": ["a"] * 4}, 413, "limit is 3 (--max-texts)"),

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -21,10 +22,15 @@ from zhtag.service.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.settings import Settings
 
 _HANDOVER = "_ZHTAG_WORKER_SETTINGS"
+_FAILURE = "failure.txt"
+
+
+def _start_logging(settings: Settings) -> None:
+    logging.basicConfig(level=settings.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
 
 
 def _load(settings: Settings) -> Service:
-    logging.basicConfig(level=settings.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
+    _start_logging(settings)
     threads = settings.threads or max(usable_cores() // settings.workers, 1)
     tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
     return Service(tagger, settings)
@@ -35,7 +41,7 @@ def worker_app() -> FastAPI:
     try:
         return _application(_load(Settings.model_validate_json(os.environ[_HANDOVER])))
     except ZhtagError as error:
-        print(f"zhtag: {error}", file=sys.stderr)
+        Path(os.environ[SHARED_FOLDER], _FAILURE).write_text(str(error), "utf-8")
         sys.exit(STARTUP_FAILURE)
 
 
@@ -72,8 +78,10 @@ def run_service(service: Service) -> None:
 def serve(settings: Settings) -> None:
     if settings.workers == 1:
         return run_service(_load(settings))
-    # uvicorn's supervisor exits with 0 when its workers cannot start, so faults are found here first.
-    _load(settings)
+    _start_logging(settings)
     with tempfile.TemporaryDirectory(prefix="zhtag-metrics-") as folder:
         os.environ.update({SHARED_FOLDER: folder, _HANDOVER: settings.model_dump_json()})
         uvicorn.run(f"{__name__}:worker_app", factory=True, workers=settings.workers, **_options(settings))
+        # uvicorn's supervisor just returns when a worker cannot start.
+        if Path(folder, _FAILURE).exists():
+            raise ZhtagError(Path(folder, _FAILURE).read_text("utf-8"))

@@ -14,6 +14,7 @@ from zhtag.text.folding import folds
 
 MAX_ENTRY_CHARACTERS = 100
 _BLOCK = 8192  # Bounds the overlapping matches held at once.
+_FILLERS = "\u115f\u1160\u3164\uffa0"  # The only letters that are invisible.
 
 
 class Entry(NamedTuple):
@@ -45,7 +46,7 @@ def _folded(codes: Codes) -> tuple[str, Ints]:
 def check_entry(entry: Entry) -> None:
     if len(entry.text) > MAX_ENTRY_CHARACTERS:
         raise InputError(f"a dictionary entry is longer than {MAX_ENTRY_CHARACTERS} characters")
-    if entry.text.isalnum():
+    if entry.text.isalnum() and entry.text[0] not in _FILLERS:
         return
     shape = shapes().take([ord(character) for character in entry.text]) if entry.text else np.zeros(0)
     if not (shape > SPACE).any():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from zhtag.errors import FileError, InputError
-from zhtag.text.dictionary import Dictionary, Entry, check_entry
+from zhtag.text.dictionary import MAX_ENTRY_CHARACTERS, Dictionary, Entry, check_entry
 from zhtag.text.files import read_lines
 
 _HEADINGS = {"text", "word", "frequency", "freq", "pos", "label", "词", "词语", "词频", "词性", "标签", ""}
@@ -14,6 +14,8 @@ _NUMBER = re.compile(r"\d+(\.\d+)?")
 _TAG = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 # After a Latin word only these pass for a tag, so that "deep learning" stays one entry.
 _JIEBA_TAG = re.compile(r"[a-z]{1,2}|nrt|nrfg|eng")
+# Nearly every line of a large file, and quick to read.
+_USUAL = re.compile(rf"([一-鿿A-Za-z0-9]{{1,{MAX_ENTRY_CHARACTERS}}})(?: [1-9]\d*(?: ([a-z]{{1,4}}))?)?")
 
 
 def _spaced(line: str) -> list[str]:
@@ -47,6 +49,9 @@ def _entry(columns: list[str]) -> Entry | None:
 def read_entries(path: Path, encoding: str) -> Iterator[Entry]:
     comma = path.suffix.lower() == ".csv"
     for number, line in enumerate(read_lines(path, encoding), 1):
+        if usual := _USUAL.fullmatch(line):
+            yield Entry(*usual.groups())
+            continue
         try:
             if comma or "\t" in line:
                 delimiter = "\t" if "\t" in line else ","

@@ -130,3 +130,11 @@ def split_dev(data: Data, plan: Plan) -> None:
                 data.dev.setdefault(task, []).extend(each for each in corpus.sentences if each.text in chosen)
     for corpus in data.corpora:
         corpus.sentences = [each for each in corpus.sentences if each.text not in held]
+
+
+def limit_unlabelled(data: Data, seed: int) -> None:
+    """A large file to rehearse on would crowd the labelled sentences out of every batch."""
+    labelled = sum(len(corpus.sentences) for corpus in data.corpora if corpus.source.tasks)
+    for corpus in data.corpora:
+        if not corpus.source.tasks and len(corpus.sentences) > labelled:
+            corpus.sentences = random.Random(seed).sample(corpus.sentences, labelled)

@@ -12,7 +12,7 @@ from zhtag_export.checkpoint import Checkpoint, extra, set_dropout
 from zhtag_export.fusion import Fusion
 from zhtag_export.network import Network
 from zhtag_export.training.bases import load_base
-from zhtag_export.training.data import Data, remove_test_sentences, split_dev
+from zhtag_export.training.data import Data, limit_unlabelled, remove_test_sentences, split_dev
 from zhtag_export.training.heads import with_heads
 from zhtag_export.training.losses import crf_loss, divergence, label_loss
 from zhtag_export.training.plan import Plan
@@ -62,6 +62,7 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
         raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
+    limit_unlabelled(data, plan.seed)
 
     kept = [name for name in base.heads if name not in data.heads]
     frozen = _frozen_layers(plan, start.config.num_hidden_layers, bool(kept))

@@ -85,10 +85,10 @@ class Run:
         self._fingerprint = fingerprint(plan, samples)
         for corpus, each in zip(data.corpora, samples, strict=True):
             log.info(
-                "%s: %d samples for %s",
+                "%s: %d samples, with %s",
                 corpus.source.file,
                 len(each),
-                ", ".join(corpus.source.tasks) or "the teacher",
+                ", ".join(corpus.source.tasks) or "no labels",
             )
 
     def steps(self, default_epochs: float) -> int:
