@@ -86,7 +86,7 @@ def test_columns_from_a_spreadsheet(tmp_path, delimiter, extra):
 
 
 def test_tagged_text_from_a_spreadsheet(tmp_path):
-    content = 'text,tags\r\n"好,下雨",ssbe\r\n,\r\n天晴,B E\r\n'
+    content = 'text,tags\r\n"好,下雨",ssbe\r\n,\r\n"天晴";"B E"\r\n'
     assert read(tmp_path, content, "words") == [[("好", ""), (",", ""), ("下雨", "")], [("天晴", "")]]
 
 
@@ -135,6 +135,8 @@ def test_compressed_files(tmp_path):
         ("今天下雨\n明天天晴\n", ": cannot tell the format.*--format"),
         ("北京 ns\n大学 n\n", ": cannot tell the format.*--format"),
         ("他/r 在/p\n他 在 京\n" * 3, ": cannot tell the format: it looks like word-pos or words"),
+        ("B-LOC\t京\nO\t在\n", ": cannot tell the format: .*last is not the tag"),
+        ("下雨\tbe\t备注\n", ": cannot tell the format: .*last is not the tag"),
         ("\n\n", " holds no sentences"),
     ],
 )

@@ -43,6 +43,7 @@ def test_jiebas_frequency_zero_is_no_word(tmp_path):
         ("a.txt", "云杉 3 nz\n数据湖\nMaple Grid\tnz\tPRODUCT\n"),
         ("a.txt", "\ufeff云杉 3 nz\r\n\r\n\r\n数据湖 \r\nMaple Grid\tnz\tPRODUCT"),
         ("a.tsv", 'Text\tPOS\tLabel\r云杉\tnz\t\r\t\t\r数据湖\t\t\r"Maple Grid"\tnz\tPRODUCT\t\r'),
+        ("a.csv", "词;词性;标签\n云杉;nz;\n数据湖;;\nMaple Grid;nz;PRODUCT\n"),
         ("a.csv", '\ufefftext,pos,label\r\n云杉,nz,\r\n,,\r\n"数据湖",,\r\nMaple Grid, nz, PRODUCT\r\n'),
     ],
 )
@@ -58,7 +59,9 @@ def test_another_encoding_needs_its_option(tmp_path, encoding):
         read(tmp_path, content)
 
 
-@pytest.mark.parametrize("line", ["\tnz", "长" * 101, "云杉\t数据湖", "云杉\tnz\tORG\tmore", "\u200b"])
+@pytest.mark.parametrize(
+    "line", ["\tnz", "长" * 101, "云杉\t数据湖", "text\tlabel", "云杉\tnz\tORG\tmore", "\u200b"]
+)
 def test_a_bad_line_is_named(tmp_path, line):
     with pytest.raises(FileError, match=r"words\.txt:2: "):
         read(tmp_path, f"好\n{line}\n")

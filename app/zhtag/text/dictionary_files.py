@@ -9,7 +9,9 @@ from zhtag.errors import FileError, InputError
 from zhtag.text.dictionary import MAX_ENTRY_CHARACTERS, Dictionary, Entry, check_entry
 from zhtag.text.files import read_lines
 
-_HEADINGS = {"text", "word", "frequency", "freq", "pos", "label", "词", "词语", "词频", "词性", "标签", ""}
+_COLUMN_NAMES = ("text word 词 词语", "frequency freq 词频", "pos 词性", "label 标签")
+_HEADINGS = {name: place for place, names in enumerate(_COLUMN_NAMES) for name in names.split()}
+_TOP = 5  # Headings may come after a title.
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _TAG = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 # After a Latin word only these pass for a tag, so that "deep learning" stays one entry.
@@ -46,22 +48,35 @@ def _entry(columns: list[str]) -> Entry | None:
     return entry
 
 
+def _columns(line: str, table: bool) -> list[str]:
+    if "\t" in line and not line.startswith('"'):
+        cells = line.split("\t")
+    elif "\t" in line or table:
+        delimiter = "\t" if "\t" in line else max(",;", key=line.count)
+        cells = next(csv.reader([line], delimiter=delimiter), [])
+    else:
+        return _spaced(line)
+    return [cell.strip() for cell in cells]
+
+
+def _is_heading(columns: list[str]) -> bool:
+    places = [_HEADINGS.get(name.lower(), -1) for name in columns if name]
+    if len(places) < 2 or -1 in places:
+        return False
+    if places != sorted(places) or places[0] != 0 or (3 in places and 2 not in places):
+        raise InputError("the columns must be text, an optional frequency, pos and label, in that order")
+    return True
+
+
 def read_entries(path: Path, encoding: str) -> Iterator[Entry]:
-    comma = path.suffix.lower() == ".csv"
+    table = path.suffix.lower() == ".csv"
     for number, line in enumerate(read_lines(path, encoding), 1):
         if usual := _USUAL.fullmatch(line):
             yield Entry(*usual.groups())
             continue
         try:
-            if comma or "\t" in line:
-                delimiter = "\t" if "\t" in line else ","
-                quoted = comma or line.startswith('"')
-                cells = next(csv.reader([line], delimiter=delimiter)) if quoted else line.split("\t")
-                columns = [cell.strip() for cell in cells]
-            else:
-                columns = _spaced(line)
-            heading = number == 1 and len(columns) > 1 and {name.lower() for name in columns} <= _HEADINGS
-            if any(columns) and not heading and (entry := _entry(columns)):
+            columns = _columns(line, table)
+            if any(columns) and not (number <= _TOP and _is_heading(columns)) and (entry := _entry(columns)):
                 yield entry
         except (InputError, csv.Error) as error:
             raise FileError(f"{path}:{number}: {error}") from None

@@ -7,7 +7,7 @@ from zhtag_export.corpora.cells import cells
 from zhtag_export.corpora.sentence import LineError, Sentence, Span, join_words, trimmed, with_labels
 from zhtag_export.corpora.tags import spans_of
 
-TAGGED = re.compile(r"(.+?)[\t,]([bmesBMES](?: ?[bmesBMES])*)[\s,]*")
+TAGGED = re.compile(r'(.+?)[\t,;]"?([bmesBMES](?: ?[bmesBMES])*)"?[\s,;]*')
 WORD_POS = re.compile(r"(\[(?=.+/))?(.+?)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
 _PARAGRAPH_ID = re.compile(r"\d{8}-\d{2}-\d{3}-\d{3}/m")
 _ENTITY_TAGS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
@@ -27,7 +27,7 @@ def read_tagged(lines: Sequence[str]) -> Iterator[Sentence]:
     for index, (number, line) in enumerate(_filled(lines)):
         match = TAGGED.fullmatch(line)
         if not match:
-            if not line.strip(", \t") or (index == 0 and line.isascii()):  # An empty row, or headings.
+            if not line.strip(',;" \t') or (index == 0 and line.isascii()):  # An empty row, or headings.
                 continue
             raise LineError(number, "expected text, a tab, and one of b, m, e, s for each character")
         text, tags = match[1], match[2].replace(" ", "")

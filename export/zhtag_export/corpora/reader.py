@@ -35,6 +35,7 @@ TASK_KINDS: dict[str, HeadKind] = {
     "ner": "entities",
     "ner_fine": "entities",
 }
+_STRAY_TAG = re.compile(r'"?(O|[BIMES]-.+|[bmes]+|[BMES]+)"?')
 _JSON = re.compile(r'\s*\[?\s*\{\s*"|\s*[][{}],?\s*$|\s*"\w+":')
 
 
@@ -65,6 +66,8 @@ def _looks_like(line: str) -> str:
         return "conll"
     if sum(bool(WORD_POS.fullmatch(token)) for token in tokens) > len(tokens) / 2:
         return "word-pos"
+    if len(tokens) <= 5 and any(_STRAY_TAG.fullmatch(token) for token in tokens):
+        return "columns whose last is not the tag"
     if len(tokens) == 2 and tokens[1].isascii() and tokens[1][0].isalpha():
         return "conll with unknown tags"
     return "words" if len(tokens) > 1 else "unlabelled text"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from zhtag_export.corpora.sentence import Span
 
-TAG = re.compile(r"[Oo]|[BIMESLUbimes]|[BIMESLU][-_].+")
+TAG = re.compile(r"[Oo]|[BIMESLUbimes]|[BIMESLUbimes][-_].+")
 
 
 def spans_of(tags: Sequence[str], tokens: Sequence[Span]) -> list[Span]:
