@@ -19,6 +19,7 @@ from zhtag.service.metrics import RequestMetrics
 from zhtag.service.operations import add_operations
 from zhtag.service.refusals import Refusal, refuse
 from zhtag.service.tagging import add_tagging
+from zhtag.service.transport import Shortcut
 
 _PAGE = Path(__file__).parent / "page"
 
@@ -64,5 +65,6 @@ def create_app(service: Service) -> FastAPI:
 
     app.mount("/page", StaticFiles(directory=_PAGE))
     routes = {getattr(route, "path", "") for route in app.routes}
+    app.add_middleware(Shortcut, routes=app.routes)
     app.add_middleware(RequestMetrics, metrics=service.metrics, routes=routes)
     return app

@@ -2,7 +2,7 @@
 
 import asyncio
 import hmac
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any, get_type_hints
 
 import orjson
@@ -10,7 +10,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Receive
+from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from zhtag.errors import InputError, ZhtagError
 from zhtag.service.core import Service
@@ -110,3 +111,23 @@ class TaggingRoute(APIRoute):
                 service.count_in_flight(-1)
 
         return handle
+
+
+class Shortcut:
+    """Middleware that hands a tagging request straight to its route's handler.
+
+    FastAPI's routing, exit stacks and exception layers have nothing to do for it, and cost more than
+    decoding a sentence.
+    """
+
+    def __init__(self, app: ASGIApp, routes: Iterable[BaseRoute]) -> None:
+        self._app = app
+        self._handlers = {
+            each.path: each.get_route_handler() for each in routes if isinstance(each, TaggingRoute)
+        }
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") == "POST" and (handle := self._handlers.get(scope["path"])):
+            response = await handle(Request(scope, receive))
+            return await response(scope, receive, send)
+        await self._app(scope, receive, send)

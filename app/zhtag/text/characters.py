@@ -37,7 +37,7 @@ def _planes() -> tuple[tuple[int, str], ...]:
     )
 
 
-def _matching(character_class: str) -> Bools:
+def matching(character_class: str) -> Bools:
     found = np.zeros(CODE_POINTS, np.bool_)
     for low, characters in _planes():
         for run in regex.finditer(character_class + "+", characters, regex.V1):
@@ -48,11 +48,11 @@ def _matching(character_class: str) -> Bools:
 @cache
 def shapes() -> Bytes:
     table = np.full(CODE_POINTS, OTHER, np.uint8)
-    table[_matching(_LETTER)] = ord("x")
-    table[_matching(r"\p{Nd}")] = ord("0")
-    table[_matching(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")] = INVISIBLE
-    table[_matching(r"[\p{White_Space}\x1f]")] = SPACE
-    table[_matching(r"[\n-\r\x1c-\x1e\x85\u2028\u2029]")] = LINE_BREAK
+    table[matching(_LETTER)] = ord("x")
+    table[matching(r"\p{Nd}")] = ord("0")
+    table[matching(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")] = INVISIBLE
+    table[matching(r"[\p{White_Space}\x1f]")] = SPACE
+    table[matching(r"[\n-\r\x1c-\x1e\x85\u2028\u2029]")] = LINE_BREAK
     printable = bytes(range(0x21, 0x7F))
     table[0x21:0x7F] = list(re.sub(rb"\d", b"0", printable.lower()))
     table[0xFF01:0xFF5F] = list(re.sub(rb"\d", b"1", printable.upper()))
@@ -67,4 +67,4 @@ def shapes() -> Bytes:
 @cache
 def clustering() -> Bools:
     """Code points that can share a grapheme cluster with a neighbour."""
-    return _matching(CLUSTERING)
+    return matching(CLUSTERING)

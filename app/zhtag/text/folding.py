@@ -7,7 +7,7 @@ import numpy as np
 import opencc
 
 from zhtag.text.arrays import Codes
-from zhtag.text.characters import CODE_POINTS, SPACE, shapes
+from zhtag.text.characters import CODE_POINTS, matching
 
 
 def _narrow_lower(character: str) -> str:
@@ -22,10 +22,13 @@ def _narrow_lower(character: str) -> str:
 def folds() -> Codes:
     """`folds()[code point]` is the one that stands for all of its widths, cases and scripts."""
     table = np.arange(CODE_POINTS, dtype=np.uint32)
-    visible = [code for code in np.flatnonzero(shapes()[:0x32400] > SPACE).tolist() if code >> 11 != 0x1B]
+    changeable = matching(r"[\p{Cased}\P{Decomposition_Type=None}]").nonzero()[0].tolist()
+    changeable += range(0x2F800, 0x2FA1E)  # Compatibility ideographs, in a plane that `matching` skips.
+    table[changeable] = [ord(_narrow_lower(chr(code))) for code in changeable]
     # One character a line, so that OpenCC finds no phrases.
-    lines = "\n".join(_narrow_lower(chr(code)) for code in visible)
-    table[visible] = [ord(line[0]) for line in opencc.OpenCC("t2s").convert(lines).split("\n")]
+    han = np.r_[0x3400:0xA000, 0x20000:0x2F800, 0x30000:0x32400]
+    lines = np.column_stack([han, np.full_like(han, ord("\n"))]).astype("<u4").tobytes().decode("utf-32-le")
+    table[han] = [ord(line[0]) for line in opencc.OpenCC("t2s").convert(lines).split("\n")[:-1]]
     # A simplified form may itself be the traditional form of another.
     for _ in range(2):
         table = table[table]
