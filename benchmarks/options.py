@@ -9,14 +9,16 @@ import json
 import random
 import shutil
 import statistics
-import time
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import torch
 from pypinyin import Style, lazy_pinyin
 
+from bench import timed
 from zhtag import Tagger
 from zhtag.model.folder import bundled_path
 from zhtag_export.checkpoint import load_checkpoint, save_checkpoint
@@ -34,7 +36,7 @@ OPTIONS: dict[str, dict[str, object]] = {
     "softmax": {},
     "crf": {"head": "crf"},
     "bilstm-crf": {"head": "bilstm-crf"},
-    "glyph pinyin": {"embeddings": ["glyph", "pinyin"]},
+    "glyph-pinyin": {"embeddings": ["glyph", "pinyin"]},
     "char": {},
     "wwm": {},
     "mac": {},
@@ -79,47 +81,54 @@ def base_for(name: str, sentences: list[Sentence], out: Path, steps: int, device
     return out / name if name in MASKINGS else encoder
 
 
+def train_and_score(
+    name: str, seed: int, out: Path, steps: int, train: Path, tests: list[list[Sentence]]
+) -> None:
+    model, device = out / f"{name}-{seed}", choose_device("auto")
+    base = str(base_for(name, read_corpus(train), out, steps, device))
+    effort = {"steps": steps, "batch_tokens": 256, "learning_rate": 1e-4, "dropout": 0, "seed": seed}
+    data = {"sources": [{"file": train, "tasks": ["ner"]}], "dev_size": 0, "base": base}
+    plan = checked(Plan, data | effort | OPTIONS[name])
+    finetune(plan, read_data(plan), model, device, 600)
+    shutil.rmtree(model / "checkpoint")
+    tagger = Tagger.load(model, threads=torch.get_num_threads())
+    (model / "scores.json").write_text(
+        json.dumps([overall(compare(tagger, "ner", each)).f1 for each in tests])
+    )
+
+
+def speeds(names: list[str], out: Path, texts: list[str]) -> dict[str, float]:
+    """The models take turns, so that a noisy machine slows them alike."""
+    taggers = {name: Tagger.load(out / f"{name}-{SEEDS[0]}") for name in names}
+    rounds = [{name: timed(partial(tagger.ner, texts)) for name, tagger in taggers.items()} for _ in range(5)]
+    return {name: sum(map(len, texts)) / statistics.median(each[name] for each in rounds) for name in names}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("runs/options"))
+    parser.add_argument("--only", nargs="+", choices=OPTIONS, default=list(OPTIONS))
     parser.add_argument(
-        "--steps", type=int, default=120, help="of 256 tokens; pre-training takes as many of 512"
+        "--steps", type=int, default=100, help="of 256 tokens; pre-training takes as many of 512"
     )
     options = parser.parse_args()
-    out, device = options.out, choose_device("auto")
     train, dev = (
         fetch(catalogue()[f"weiboNER_2nd_conll.{part}"], default_cache()) for part in ("train", "dev")
     )
-    training, clean = read_corpus(train), read_corpus(dev)
-    noisy = with_homophones(clean, training)
+    clean = read_corpus(dev)
+    tests = [clean, with_homophones(clean, read_corpus(train))]
+    scores = defaultdict(list)
+    for name, seed in product(options.only, SEEDS):
+        record = options.out / f"{name}-{seed}/scores.json"
+        if not record.exists():
+            train_and_score(name, seed, options.out, options.steps, train, tests)
+        scores[name].append(json.loads(record.read_text()))
 
     print("| Option | F1 | F1, 10% homophones | Characters/s |\n|---|--:|--:|--:|")
-    for name, fields in OPTIONS.items():
-        runs = []
-        for seed in SEEDS:
-            record = out / f"{name}-{seed}.json"
-            if not record.exists():
-                base = str(base_for(name, training, out, options.steps, device))
-                effort = {
-                    "steps": options.steps,
-                    "batch_tokens": 256,
-                    "learning_rate": 1e-4,
-                    "dropout": 0,
-                    "seed": seed,
-                }
-                data = {"sources": [{"file": train, "tasks": ["ner"]}], "dev_size": 0, "base": base}
-                plan = checked(Plan, data | effort | fields)
-                finetune(plan, read_data(plan), out / "model", device, 600)
-                tagger = Tagger.load(out / "model")
-                began = time.perf_counter()
-                scores = [overall(compare(tagger, "ner", each)).f1 for each in (clean, noisy)]
-                speed = 2 * sum(len(each.text) for each in clean) / (time.perf_counter() - began)
-                record.write_text(json.dumps([*scores, speed]))
-                shutil.rmtree(out / "model")
-            runs.append(json.loads(record.read_text()))
-        *f1s, speeds = zip(*runs, strict=True)
-        cells = " | ".join(f"{statistics.mean(each):.1f} ± {statistics.stdev(each):.1f}" for each in f1s)
-        print(f"| {name} | {cells} | {statistics.median(speeds):,.0f} |", flush=True)
+    for name, speed in speeds(options.only, options.out, [each.text for each in clean[:60]]).items():
+        columns = zip(*scores[name], strict=True)
+        cells = " | ".join(f"{statistics.mean(each):.1f} ± {statistics.stdev(each):.1f}" for each in columns)
+        print(f"| {name} | {cells} | {speed:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -86,11 +86,11 @@ def peers(bench: Bench) -> None:
 
 def dictionary(bench: Bench) -> None:
     """The model's time is the same either way, and so noisy that only the rest is compared."""
-    began = time.perf_counter()
-    words = load_dictionary(Path(jieba.__file__).with_name("dict.txt"))
-    bench.report.find(
-        f"Loading jieba's dictionary, {len(words):,} entries", f"{time.perf_counter() - began:.1f} s"
-    )
+    path = Path(jieba.__file__).with_name("dict.txt")
+    words = load_dictionary(path)
+    with bench.serve() as bare, bench.serve("--dictionary", path) as loaded:
+        seconds = loaded.ready_seconds - bare.ready_seconds
+    bench.report.find(f"Loading jieba's dictionary, {len(words):,} entries", f"{seconds:.1f} s")
     tagger, plain, matching = bench.tagger, Query("fine"), Query("fine", dictionaries=(words,))
     began = time.perf_counter()
     job, queue = tagger.prepare(bench.texts, plain), WindowQueue()

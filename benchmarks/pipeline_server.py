@@ -5,7 +5,6 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 import uvicorn
 from fastapi import FastAPI
@@ -16,6 +15,8 @@ from transformers import BertForTokenClassification, PreTrainedTokenizerFast, pi
 from zhtag.model.folder import bundled_path
 from zhtag.text.document import CLS, SEP
 from zhtag_export.checkpoint import Checkpoint, load_checkpoint
+
+_STAND_INS = 0x4E00
 
 
 class Texts(BaseModel):
@@ -32,10 +33,16 @@ def classifier(checkpoint: Checkpoint) -> BertForTokenClassification:
     return model
 
 
+def folding(checkpoint: Checkpoint) -> list[int]:
+    """For `str.translate`. A vocabulary cannot give several characters one token, as zhtag's table does."""
+    table: list[int] = (checkpoint.character_ids + _STAND_INS).tolist()
+    return table
+
+
 def tokenizer(checkpoint: Checkpoint) -> PreTrainedTokenizerFast:
-    """A Rust tokenizer that gives the same tokens as zhtag's table."""
-    ids = checkpoint.character_ids[:0x10000]
-    vocabulary = {chr(code): int(ids[code]) for code in np.flatnonzero(ids > SEP)}
+    """A Rust tokenizer with one character for each token, as `folding` leaves them."""
+    ids = checkpoint.character_ids
+    vocabulary = {chr(_STAND_INS + token): token for token in range(SEP + 1, ids.max() + 1)}
     vocabulary |= {"[PAD]": 0, "[UNK]": 1, "[CLS]": CLS, "[SEP]": SEP}
     core = Tokenizer(models.WordLevel(vocabulary, "[UNK]"))
     core.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
@@ -53,7 +60,7 @@ def main() -> None:
     model: Any = classifier(checkpoint)
     model = model.half() if options.device == "cuda" else model
     tag = pipeline("token-classification", model, tokenizer=tokenizer(checkpoint), device=options.device)
-    app, lock = FastAPI(), threading.Lock()
+    app, lock, table = FastAPI(), threading.Lock(), folding(checkpoint)
 
     @app.get("/health/ready")
     def ready() -> None: ...
@@ -61,7 +68,7 @@ def main() -> None:
     @app.post("/segment")
     def segment(body: Texts) -> dict[str, Any]:
         with lock:
-            tagged: Any = tag(body.texts, batch_size=body.batch_size)
+            tagged: Any = tag([text.translate(table) for text in body.texts], batch_size=body.batch_size)
         results = []
         for text, tokens in zip(body.texts, tagged, strict=True):
             starts = sorted({0, *(token["start"] for token in tokens if token["entity"] in "BS")})

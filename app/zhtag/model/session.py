@@ -63,7 +63,7 @@ class Session:
     @property
     def batch_tokens(self) -> int:
         """A good size for a batch: a CPU gains nothing from more, and a GPU needs many."""
-        return 32768 if self.device == "cuda" else 768
+        return 32768 if self.device == "cuda" else 512
 
     def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
         """Each head's logits, [row, position, label], for rows padded with 0."""
@@ -82,6 +82,8 @@ def _open(graph: str | Path, provider: str, threads: int) -> onnxruntime.Inferen
     options.log_severity_level = 4  # Failures are raised, and reported once, by us.
     # Memory patterns are planned and kept for each input shape, and ours vary without end.
     options.enable_mem_pattern = False
+    # Idle threads would spin after a run, on the cores that decoding and the event loop need just then.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
 
 

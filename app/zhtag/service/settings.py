@@ -35,7 +35,7 @@ class Settings(BaseModel):
     max_characters: int = Field(200_000, ge=1, description="most characters in a request")
     max_dictionary_entries: int = Field(1000, ge=0, description="most dictionary entries in a request")
     batch_tokens: int | None = Field(
-        None, ge=1, description="padded tokens in a batch (default: 32768 on CUDA, 768 on a CPU)"
+        None, ge=1, description="padded tokens in a batch (default: 32768 on CUDA, 512 on a CPU)"
     )
     max_queue_tokens: int | None = Field(
         None, ge=1, description="tokens that may wait (default: 4000000 on CUDA, 320000 on a CPU)"
