@@ -11,7 +11,7 @@ serve: $(VENV)/.with-$(EXTRAS)
 	$(BIN)/zhtag serve $(ARGS)
 
 test: $(VENV)/.with-dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.with-dev
 	$(BIN)/ruff check .
@@ -34,7 +34,7 @@ $(VENV)/.with-: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.with-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[$*]' $(if $(filter dev bench,$*),$(TORCH))
+	$(BIN)/pip install --no-compile --editable '.[$*]' $(if $(filter dev bench,$*),$(TORCH))
 	touch $@
 
 # Rewrites the image's pins, for every platform. Needs uv.

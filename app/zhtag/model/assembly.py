@@ -15,7 +15,7 @@ def _slices(codes: Codes, starts: Ints, ends: Ints) -> list[str]:
     """One split is faster than a slice for each. No word or entity holds a line break."""
     sizes = ends - starts + 1
     stops = sizes.cumsum()
-    joined = codes.take(np.arange(sizes.sum()) + (ends + 1 - stops).repeat(sizes))
+    joined: Codes = codes.take(np.arange(sizes.sum()) + (ends + 1 - stops).repeat(sizes))
     joined[stops - 1] = ord("\n")
     return joined.tobytes().decode("utf-32-le").split("\n")[:-1]
 

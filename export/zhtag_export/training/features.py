@@ -71,4 +71,4 @@ def _draw(character: str, font: ImageFont.FreeTypeFont) -> Floats:
     left, top, right, bottom = font.getbbox(character)
     image = Image.new("L", (SIDE, SIDE))
     ImageDraw.Draw(image).text(((SIDE - left - right) // 2, (SIDE - top - bottom) // 2), character, 255, font)
-    return np.divide(image, 255).astype(np.float32)
+    return np.array(np.asarray(image) / 255, np.float32)
