@@ -31,8 +31,9 @@ def test_ray_gives_what_the_tagger_does(tiny, tiny_folder, tmp_path, name):
     (tmp_path / "words.txt").write_text("稳压阀\tnz\tPART", "utf-8")
     command = [*ZHTAG, "corpus", name, "--out", "out", "--model", tiny_folder, "--dictionary", "words.txt"]
     variables = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_ADDRESS": "local"}
+    variables["RAY_worker_niceness"] = "0"  # Else tests that run beside this one starve its workers.
     ended = subprocess.run(
-        [*ISOLATED, *command], cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=240
+        [*ISOLATED, *command], cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=900
     )
     assert ended.returncode == 0, ended.stderr
 
