@@ -4,6 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # torch is the one large download, so a fixed release lets caches serve it.
 TORCH ?= torch==2.13.0
+# The large extras are installed uncompiled, and each module is compiled when it is first used.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint bench check-gpu
 

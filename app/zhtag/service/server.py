@@ -65,7 +65,7 @@ def _options(settings: Settings) -> dict[str, Any]:
         "ws": "none",
         "timeout_keep_alive": 75,  # Longer than load balancers keep an idle connection.
         "timeout_graceful_shutdown": int(settings.deadline) + 1,
-        "timeout_worker_healthcheck": 30,
+        "timeout_worker_healthcheck": 10,  # Also how long a worker that fails to start can go unnoticed.
     }
 
 
