@@ -11,6 +11,9 @@ from zhtag.text.arrays import Floats
 _LETTERS = "-" + string.ascii_lowercase + "ê12345"  # The first pads.
 _SPELLING = 8  # zhuang4 and a pad.
 _LETTER_WIDTH = 128
+# Brings new features down to the size of BERT's embeddings. Adam moves every weight of the join by about the
+# rate, so larger inputs drown the characters within a few steps.
+_SCALE = 0.02
 
 
 class Fusion(nn.Module):
@@ -40,14 +43,14 @@ class Fusion(nn.Module):
     def forward(self, vectors: Tensor, characters: Tensor, syllables: Tensor) -> Tensor:
         parts = [vectors]
         if self.glyph is not None:
-            parts.append(self.glyph(self.glyphs[characters]))
+            parts.append(_SCALE * self.glyph(self.glyphs[characters]))
         if self.letters is not None:
             present, places = torch.cat([syllables.new_zeros(1), syllables.flatten()]).unique(
                 return_inverse=True
             )
             pooled = self.convolution(self.letters(self.spellings[present]).transpose(1, 2)).amax(dim=2)
             # Less the empty spelling's, so that what has no reading adds nothing.
-            parts.append((pooled - pooled[0])[places[1:].view_as(syllables)])
+            parts.append(_SCALE * (pooled - pooled[0])[places[1:].view_as(syllables)])
         joined: Tensor = self.join(torch.cat(parts, dim=-1))
         return joined
 

@@ -74,6 +74,18 @@ def test_fusion_starts_as_the_base_and_folds_into_tables():
     torch.testing.assert_close(network(tokens), Network.from_checkpoint(fused)(tokens), atol=1e-4, rtol=0)
 
 
+def test_the_first_steps_do_not_drown_the_characters():
+    torch.manual_seed(0)
+    fusion = Fusion(768, (torch.rand(50, 1728) < 0.3).float().numpy(), SYLLABLES)
+    vectors, ids, pull = 0.03 * torch.randn(50, 768), torch.arange(50), torch.randn(768)
+    optimizer = torch.optim.Adam(fusion.parameters(), 1e-4)
+    for _ in range(5):
+        optimizer.zero_grad()
+        (fusion(vectors, ids, 20 * ids) @ pull).sum().backward()
+        optimizer.step()
+    assert (fusion(vectors, ids, 20 * ids) - vectors).norm() < vectors.norm()
+
+
 def test_a_file_that_is_no_font_is_named(tmp_path):
     (tmp_path / "a.ttf").write_text("no")
     with pytest.raises(FileError, match=r"a\.ttf"):
