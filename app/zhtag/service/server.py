@@ -22,6 +22,7 @@ from zhtag.service.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.settings import Settings
 
 _HANDOVER = "_ZHTAG_WORKER_SETTINGS"
+_COLLECT_EVERY = 20_000  # Results and dictionaries are many small objects, none of them garbage yet.
 _FAILURE = "failure.txt"
 
 
@@ -31,6 +32,7 @@ def _start_logging(settings: Settings) -> None:
 
 def _load(settings: Settings) -> Service:
     _start_logging(settings)
+    gc.set_threshold(_COLLECT_EVERY)  # Already, for the dictionary's sake.
     threads = settings.threads or max(usable_cores() // settings.workers, 1)
     tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
     return Service(tagger, settings)
@@ -47,9 +49,8 @@ def worker_app() -> FastAPI:
 
 def _application(service: Service) -> FastAPI:
     app = create_app(service)
-    # Results are many small objects. Without these, the collector walks every module for each large reply.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # Else each full collection walks every module and dictionary entry.
+    gc.set_threshold(_COLLECT_EVERY)
     return app
 
 
