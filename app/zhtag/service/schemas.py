@@ -1,5 +1,6 @@
 """The shapes of requests and replies, for validation and OpenAPI."""
 
+from functools import cache
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -13,6 +14,11 @@ Label = Annotated[str, Field(min_length=1, max_length=40)]
 EntryText = Annotated[str, Field(min_length=1, max_length=MAX_ENTRY_CHARACTERS)]
 
 
+@cache
+def _field_names(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -22,7 +28,7 @@ class Strict(BaseModel):
         # pydantic would build an error for each, and a body can hold a million.
         if not isinstance(fields, dict):
             raise ValueError("must be a JSON object")
-        known = [field.alias or name for name, field in cls.__pydantic_fields__.items()]
+        known = _field_names(cls)
         for name in fields:
             if name not in known:
                 raise ValueError(f"unknown field {name[:40]!r}; the fields are {', '.join(known)}")

@@ -1,8 +1,7 @@
 """What every tagging route does around its endpoint: key, body, deadline, hang-up and refusals."""
 
-import asyncio
 import hmac
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, get_type_hints
 
 import orjson
@@ -17,8 +16,7 @@ from zhtag.errors import InputError, ZhtagError
 from zhtag.service.core import Service
 from zhtag.service.refusals import Refusal, over_limit, refuse
 from zhtag.service.settings import Settings
-
-_HUNG_UP = "the client closed the connection"
+from zhtag.service.watch import Watch, hung_up
 
 
 def check_key(request: Request, settings: Settings) -> None:
@@ -33,11 +31,11 @@ def check_key(request: Request, settings: Settings) -> None:
 
 async def _read_body(request: Request, limit: int) -> bytearray:
     body = bytearray()
-    declared = int(request.headers.get("content-length", 0))
+    declared = int(dict(request.scope["headers"]).get(b"content-length", 0))
     while max(declared, len(body)) <= limit:
         message = await request.receive()
         if message["type"] == "http.disconnect":
-            raise Refusal("hung_up", _HUNG_UP)
+            raise hung_up()
         body += message.get("body", b"")
         if not message.get("more_body") and len(body) <= limit:
             return body
@@ -46,7 +44,7 @@ async def _read_body(request: Request, limit: int) -> bytearray:
 
 def _parse(body: bytearray, model: type[BaseModel], settings: Settings) -> BaseModel:
     try:
-        fields = orjson.loads(body.decode("utf-8-sig"))
+        fields = orjson.loads(body.decode().removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         raise Refusal("invalid_json", f"the body is not UTF-8, from byte {error.start}") from None
     except orjson.JSONDecodeError as error:
@@ -61,26 +59,6 @@ def _parse(body: bytearray, model: type[BaseModel], settings: Settings) -> BaseM
         first = error.errors(include_input=False)[0]
         place = ".".join(map(str, first["loc"])) or "the body"
         raise InputError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
-
-
-async def _until_hang_up(work: Awaitable[Response], receive: Receive) -> Response:
-    """uvicorn does not cancel a handler whose client has gone, so the work would run for nobody."""
-    handler = asyncio.current_task()
-    assert handler is not None
-
-    async def watch() -> None:
-        await receive()  # After the body, only a disconnect can come.
-        handler.cancel()
-
-    watcher = asyncio.create_task(watch())
-    try:
-        return await work
-    except asyncio.CancelledError:
-        if watcher.done() and handler.uncancel() == 0:
-            raise Refusal("hung_up", _HUNG_UP) from None
-        raise
-    finally:
-        watcher.cancel()
 
 
 class TaggingRoute(APIRoute):
@@ -99,12 +77,11 @@ class TaggingRoute(APIRoute):
             try:
                 check_key(request, settings)
                 service.check_admitting()
-                async with asyncio.timeout(settings.deadline):
+                with Watch(request.receive, settings.deadline) as watch:
                     body = _parse(await _read_body(request, settings.max_body_bytes), model, settings)
-                    return await _until_hang_up(self.endpoint(body), request.receive)
-            except TimeoutError:
-                message = f"no answer within {settings.deadline:g} seconds (--deadline)"
-                return refuse(Refusal("deadline_exceeded", message))
+                    watch.may_listen()
+                    response: Response = await self.endpoint(body)
+                    return response
             except ZhtagError as error:
                 return refuse(error)
             finally:
