@@ -91,6 +91,25 @@ def test_repairing_locally_finds_what_a_full_search_does(make, labels, legal, bi
         assert logits[np.arange(size), path].sum(dtype=float) == pytest.approx(best.max(), abs=1e-3)
 
 
+@pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
+@pytest.mark.parametrize("period", [1, 3, 2000])
+def test_a_long_stretch_in_blocks_is_as_good_as_step_by_step(make, labels, legal, period):
+    rng = np.random.default_rng(period)
+    for size in (600, 625, 626, 1501):  # Whole blocks, and a last one of a single position.
+        scheme = make(labels, learn(rng, labels, True))
+        logits, edges = problem(rng, size, labels)
+        logits = logits[np.arange(size) % period]  # Repeated text has many equally good paths.
+        edges[1:-1][edges[1:-1] == CUT] = FREE
+        scores = scheme.masked(logits, edges)
+        best = scores[0].astype(float)
+        for at in range(1, size):
+            best = (best[:, None] + scheme.transitions[edges[at]]).max(axis=0) + scores[at]
+        path = best_path(scores, edges, scheme)
+        moves = scheme.transitions[edges[1:-1], path[:-1], path[1:]].sum(dtype=float)
+        assert legal([labels[each] for each in path], edges.tolist())
+        assert scores[np.arange(size), path].sum(dtype=float) + moves == pytest.approx(best.max(), abs=1e-3)
+
+
 @pytest.mark.parametrize("spread", [1, 8])
 @pytest.mark.parametrize("learned", [False, True])
 def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread, learned):
