@@ -9,7 +9,8 @@ from pathlib import Path
 from zhtag.cli.options import Commands, add_command, add_device, add_encoding, add_model, load_tagger
 from zhtag.errors import ZhtagError
 from zhtag_export.corpora.fetch import choose, default_cache, fetch
-from zhtag_export.corpora.reader import FORMATS, check_labelled, read_corpus
+from zhtag_export.corpora.reader import FORMATS, check_labelled, check_types, read_corpus
+from zhtag_export.corpora.sentence import relabelled
 from zhtag_export.evaluate import as_text, read_vocabulary, report
 from zhtag_export.scoring import compare, head_kind
 
@@ -27,6 +28,14 @@ def register(commands: Commands) -> None:
     parser.add_argument("--worst", type=int, default=5, metavar="N", help="sentences to show (default: 5)")
     parser.add_argument(
         "--vocabulary", type=Path, metavar="FILE", help="word list or training file, for OOV recall"
+    )
+    parser.add_argument(
+        "--relabel",
+        action="extend",
+        nargs="+",
+        type=_relabelling,
+        metavar="OLD=NEW",
+        help="score only these entity types of the file, under the model's names for them",
     )
     _add_reading(parser)
     add_model(parser)
@@ -72,6 +81,13 @@ def register(commands: Commands) -> None:
     _add_cache(parser)
 
 
+def _relabelling(pair: str) -> tuple[str, str]:
+    old, _, new = pair.partition("=")
+    if not old or not new:
+        raise argparse.ArgumentTypeError(f"expected OLD=NEW, such as GPE=LOC, not {pair!r}")
+    return old, new
+
+
 def _add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="of labelled files (default: recognised)")
     add_encoding(parser)
@@ -92,7 +108,7 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     repeated("--dev", "TASK=FILE", "chooses the best weights (default: a tenth of each file)")
     repeated("--text", "FILE", "unlabelled text, a passage a line, to distil or rehearse on", Path)
     repeated("--exclude", "FILE", "labelled test files, whose sentences are removed from training", Path)
-    parser.add_argument("--recipe", metavar="NAME", help="base, small or a .toml file; options override it")
+    parser.add_argument("--recipe", metavar="NAME", help="base, small, compact or a .toml file")
     parser.add_argument("--out", type=Path, metavar="DIR", help="for a recipe, by default runs/NAME")
     parser.add_argument("--dev-size", type=int, metavar="N", help="most sentences held out of a file (500)")
     parser.add_argument("--evaluations", type=int, metavar="N", help="times to score the dev set (4)")
@@ -138,6 +154,9 @@ def _export(options: argparse.Namespace) -> None:
 
 def _eval(options: argparse.Namespace) -> None:
     sentences = read_corpus(options.file, options.format, options.encoding)
+    if labels := dict(options.relabel or ()):
+        check_types(sentences, labels, options.file)
+        sentences = [relabelled(sentence, labels) for sentence in sentences]
     tagger = load_tagger(options)
     kind = head_kind(tagger.manifest, options.task)
     check_labelled(sentences, kind, options.task, options.file)

@@ -8,7 +8,7 @@ from typing import Any
 from zhtag.model.manifest import HeadKind
 from zhtag_export.corpora.reader import file_lines, read_corpus
 from zhtag_export.corpora.sentence import Span
-from zhtag_export.scoring import Comparison, by_label, overall, sentence_mean, unseen_recall
+from zhtag_export.scoring import Comparison, by_label, calibration, overall, sentence_mean, unseen_recall
 
 
 def read_vocabulary(path: Path, kind: HeadKind, encoding: str) -> set[str]:
@@ -36,6 +36,9 @@ def report(
     fields: dict[str, Any] = asdict(overall(comparisons))
     fields["labels"] = {label: asdict(score) for label, score in by_label(comparisons).items()}
     fields["sentence_mean"] = asdict(sentence_mean(comparisons))
+    if kind == "entities":
+        fields["calibration_error"], bands = calibration(comparisons)
+        fields["calibration"] = list(map(asdict, bands))
     if vocabulary is not None:
         fields["oov_recall"], fields["oov_rate"] = unseen_recall(comparisons, vocabulary)
     wrong = [each for each in comparisons if each.gold != each.predicted]
@@ -66,6 +69,8 @@ def as_text(fields: dict[str, Any]) -> str:
         lines.append(
             f"Out of vocabulary: {fields['oov_rate']:.2f}% of spans, recall {fields['oov_recall']:.2f}"
         )
+    if fields.get("calibration"):
+        lines.append(f"Calibration error of the scores: {fields['calibration_error']:.2f}")
     for each in fields["worst"]:
         lines += [
             "",

@@ -1,8 +1,9 @@
 """Scoring a model through the code that serves it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 from statistics import fmean
 from typing import Self
 
@@ -35,10 +36,21 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Band:
+    """The entities that score within ten points from `start`."""
+
+    start: int
+    count: int
+    score: float
+    precision: float
+
+
+@dataclass(frozen=True)
 class Comparison:
     sentence: Sentence
     gold: frozenset[Span]
     predicted: frozenset[Span]
+    scores: Mapping[Span, float] = field(default_factory=dict, compare=False)  # Of predicted entities.
 
     @property
     def right(self) -> frozenset[Span]:
@@ -51,11 +63,15 @@ def head_kind(manifest: Manifest, task: str) -> HeadKind:
     return manifest.heads[task].kind
 
 
-def _spans(result: Result) -> list[Span]:
+def comparison(sentence: Sentence, kind: HeadKind, result: Result) -> Comparison:
+    gold = frozenset(sentence.spans(kind) or ())
     if isinstance(result, Recognition):
-        return [Span(entity.start, entity.end, entity.label) for entity in result.entities]
+        scores = {Span(each.start, each.end, each.label): each.score for each in result.entities}
+        return Comparison(sentence, gold, frozenset(scores), scores)
     words = [Span(*span) for span in result.spans]
-    return words if result.pos is None else with_labels(words, result.pos)
+    return Comparison(
+        sentence, gold, frozenset(words if result.pos is None else with_labels(words, result.pos))
+    )
 
 
 def compare(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> list[Comparison]:
@@ -66,9 +82,7 @@ def compare(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> list[Co
     for start in range(0, len(sentences), _CHUNK):
         chunk = sentences[start : start + _CHUNK]
         for sentence, result in zip(chunk, tagger.run([each.text for each in chunk], query), strict=True):
-            comparisons.append(
-                Comparison(sentence, frozenset(sentence.spans(kind) or ()), frozenset(_spans(result)))
-            )
+            comparisons.append(comparison(sentence, kind, result))
     return comparisons
 
 
@@ -109,3 +123,18 @@ def unseen_recall(
     ]
     total = sum(len(each.gold) for each in comparisons)
     return 100 * fmean(found) if found else None, 100 * len(found) / max(total, 1)
+
+
+def outcomes(comparisons: Sequence[Comparison]) -> list[tuple[float, bool]]:
+    """Each predicted entity's score, and whether it is right."""
+    return [(score, span in each.gold) for each in comparisons for span, score in each.scores.items()]
+
+
+def calibration(comparisons: Sequence[Comparison]) -> tuple[float, list[Band]]:
+    """The expected calibration error, and the bands of scores whose gaps it averages."""
+    bands = []
+    pairs = sorted(outcomes(comparisons))
+    for tenth, group in groupby(pairs, lambda pair: min(int(10 * pair[0]), 9)):
+        scores, right = zip(*group, strict=True)
+        bands.append(Band(10 * tenth, len(scores), 100 * fmean(scores), 100 * fmean(right)))
+    return sum(band.count * abs(band.score - band.precision) for band in bands) / max(len(pairs), 1), bands

@@ -38,6 +38,19 @@ def test_entities_are_scored_by_label(tmp_path, capsys):
     )
 
 
+def test_a_files_types_can_be_scored_under_the_models_names(tmp_path, capsys, tagger):
+    gold = '{"text": "林晓舟搬到成都", "label": [[0, 3, "人"], [3, 4, "动作"], [5, 7, "市"]]}'
+    report = json.loads(evaluate(tmp_path, capsys, gold, "ner", "--json", "--relabel", "人=PER", "市=ORG"))
+    assert (report["f1"], report["support"]) == (50, 2)
+    score = 50 * sum(each.score for each in tagger.ner("林晓舟搬到成都").entities)
+    assert report["calibration"] == [
+        pytest.approx({"start": 90, "count": 2, "score": score, "precision": 50})
+    ]
+    assert report["calibration_error"] == pytest.approx(score - 50)
+    with pytest.raises(SystemExit, match="no entity of the type '省'"):
+        evaluate(tmp_path, capsys, gold, "ner", "--relabel", "省=LOC")
+
+
 def test_a_part_of_speech_needs_the_word_and_the_tag(tmp_path, capsys):
     assert json.loads(evaluate(tmp_path, capsys, "他/r 在/p 北京/n 工作/v 。/w", "pos", "--json"))["f1"] == 80
 

@@ -5,7 +5,7 @@ import lzma
 import re
 import tarfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
@@ -109,3 +109,13 @@ def check_labelled(sentences: Sequence[Sentence], kind: HeadKind, task: str, pat
             raise FileError(
                 f"{path}:{sentence.line}: the task {task} needs {what}, which this file does not label"
             )
+
+
+def check_types(sentences: Sequence[Sentence], types: Iterable[str], path: Path) -> None:
+    """A mistyped name in a relabelling would silently turn that type's entities into plain text."""
+    present = {span.label for sentence in sentences for span in sentence.entities or ()}
+    if absent := [name for name in types if name not in present]:
+        raise FileError(
+            f"{path} has no entity of the type {absent[0]!r} to relabel; "
+            f"it has {', '.join(sorted(present)) or 'none'}"
+        )

@@ -1,10 +1,12 @@
 """A labelled sentence, whatever format it came in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from zhtag.model.manifest import HeadKind
+
+_BRACKETS = ("《》", "【】", "“”", "「」")  # CLUENER counts them as part of a name; other standards do not.
 
 
 class Span(NamedTuple):
@@ -67,6 +69,18 @@ def join_words(words: Sequence[str]) -> tuple[str, list[Span]]:
 
 def with_labels(spans: Sequence[Span], labels: Sequence[str]) -> list[Span]:
     return [Span(start, end, label) for (start, end, _), label in zip(spans, labels, strict=True)]
+
+
+def relabelled(sentence: Sentence, labels: Mapping[str, str] | None) -> Sentence:
+    """With only the entities of these types, under their new names and outside their brackets."""
+    if labels is None or sentence.entities is None:
+        return sentence
+    entities = []
+    for start, end, label in sentence.entities:
+        if label in labels:
+            inset = end - start > 2 and sentence.text[start] + sentence.text[end - 1] in _BRACKETS
+            entities.append(Span(start + inset, end - inset, labels[label]))
+    return replace(sentence, entities=entities)
 
 
 def trimmed(text: str, spans: Sequence[Span]) -> list[Span]:

@@ -10,8 +10,8 @@ from zhtag.model.manifest import Head, HeadKind
 from zhtag.model.query import SEARCH
 from zhtag.text.arrays import Ids
 from zhtag_export.corpora.overlap import HeldOut, split_sentences
-from zhtag_export.corpora.reader import TASK_KINDS, check_labelled, file_lines, read_corpus
-from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.corpora.reader import TASK_KINDS, check_labelled, check_types, file_lines, read_corpus
+from zhtag_export.corpora.sentence import Sentence, Span, relabelled
 from zhtag_export.training.plan import Plan, Source
 
 _LONG = 300  # Longer texts are cut into sentences, so that one document can still give a dev split.
@@ -24,6 +24,9 @@ class Corpus:
     source: Source
     sentences: list[Sentence]
 
+    def labelled(self, task: str) -> list[Sentence]:
+        return [relabelled(sentence, self.source.relabel.get(task)) for sentence in self.sentences]
+
 
 @dataclass
 class Data:
@@ -35,6 +38,13 @@ class Data:
 def _read(source: Source, plan: Plan) -> Corpus:
     if source.tasks:
         sentences = read_corpus(source.file, plan.format, plan.encoding)
+        for labels in source.relabel.values():
+            check_types(sentences, labels, source.file)
+        for sentence in sentences if source.corrections else ():
+            sentence.classes = sentence.classes and [
+                Span(start, end, source.corrections.get(label, label))
+                for start, end, label in sentence.classes
+            ]
     else:
         lines = file_lines(source.file, plan.encoding)
         sentences = [Sentence(line, number) for number, line in enumerate(lines, 1) if line.strip()]
@@ -61,7 +71,7 @@ def _head(task: str, corpora: list[Corpus]) -> Head:
         check_labelled(corpus.sentences, kind, task, corpus.source.file)
     if kind == "words":
         return Head(kind=kind, labels=tuple("BMES"))
-    sentences = (sentence for corpus in corpora for sentence in corpus.sentences)
+    sentences = (sentence for corpus in corpora for sentence in corpus.labelled(task))
     types = sorted({span.label for sentence in sentences for span in sentence.spans(kind) or ()})
     if not types:
         raise FileError(f"{corpora[0].source.file} holds no entity for the task {task}")
@@ -77,8 +87,9 @@ def read_data(plan: Plan) -> Data:
         {task: _head(task, [each for each in corpora if task in each.source.tasks]) for task in tasks},
     )
     for source in plan.dev:
-        sentences = _read(source, plan).sentences
+        corpus = _read(source, plan)
         for task in source.tasks:
+            sentences = corpus.labelled(task)
             _check_dev(sentences, task, data.heads, source.file)
             data.dev.setdefault(task, []).extend(sentences)
     return data
@@ -121,13 +132,15 @@ def split_dev(data: Data, plan: Plan) -> None:
     given = set(data.dev)
     held: set[str] = set()
     for corpus in data.corpora:
-        if tasks := [task for task in corpus.source.tasks if task not in given]:
+        if tasks := [task for task in corpus.source.tasks if task not in {*given, *corpus.source.unmarked}]:
             texts = list(dict.fromkeys(each.text for each in corpus.sentences))
             random.Random(0).shuffle(texts)
             chosen = set(texts[: min(len(texts) // 10, plan.dev_size)])
             held |= chosen
             for task in tasks if chosen else ():
-                data.dev.setdefault(task, []).extend(each for each in corpus.sentences if each.text in chosen)
+                data.dev.setdefault(task, []).extend(
+                    each for each in corpus.labelled(task) if each.text in chosen
+                )
     for corpus in data.corpora:
         corpus.sentences = [each for each in corpus.sentences if each.text not in held]
 

@@ -16,6 +16,7 @@ from zhtag_export.network import Network
 from zhtag_export.training.data import Corpus, Data, remove_test_sentences, split_dev
 from zhtag_export.training.label_cache import LabelCache
 from zhtag_export.training.losses import divergence, masked_mean
+from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.plan import Distillation, Plan, Source
 from zhtag_export.training.run import Run, work_folder
 from zhtag_export.training.stream import Packed
@@ -73,6 +74,7 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
     set_dropout(start.config, plan.dropout or 0.0)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
+    add_swapped_names(data, plan)
     if settings.swapped_share:
         _add_swapped(data, plan, settings)
     run = Run(plan, data, start, out, plan.batch_tokens or (16384 if device.type == "cuda" else 1024))

@@ -8,13 +8,17 @@ import torch
 from torch import Tensor
 
 from zhtag.errors import InputError
+from zhtag.model.manifest import Head
 from zhtag_export.checkpoint import Checkpoint, extra, set_dropout
 from zhtag_export.fusion import Fusion
 from zhtag_export.network import Network
 from zhtag_export.training.bases import load_base
 from zhtag_export.training.data import Data, limit_unlabelled, remove_test_sentences, split_dev
 from zhtag_export.training.heads import with_heads
-from zhtag_export.training.losses import crf_loss, divergence, label_loss
+from zhtag_export.training.losses import crf_loss, divergence, label_loss, partial_loss
+from zhtag_export.training.mentions import add_swapped_names
+from zhtag_export.training.narrowing import narrow
+from zhtag_export.training.partial import drop_unmarked
 from zhtag_export.training.plan import Plan
 from zhtag_export.training.run import Run
 from zhtag_export.training.stream import Packed
@@ -22,6 +26,7 @@ from zhtag_export.training.stream import Packed
 # What starts from nothing learns faster than the encoder may. Transitions are few, and must grow large.
 _RATES = {"heads": 3e-3, "lstms": 1e-3, "transitions": 3e-2}
 _REHEARSAL_WEIGHT = 2.0
+_NARROWING_TOKENS = 40_000
 _FEWEST_STEPS = 120  # A small file is repeated until it has had about this many.
 
 
@@ -46,7 +51,9 @@ def _fusion(start: Checkpoint, plan: Plan) -> Fusion | None:
 
 def _frozen_layers(plan: Plan, layers: int, keeps_heads: bool) -> int:
     if plan.freeze is None:
-        return layers - 1 if keeps_heads and not plan.embeddings else 0
+        return layers - 1 if keeps_heads and not plan.embeddings and not plan.feed_forward else 0
+    if plan.freeze and plan.feed_forward:
+        raise InputError("feed_forward changes every layer, so it cannot go with --freeze")
     if plan.freeze > layers:
         raise InputError(f"--freeze {plan.freeze}: the base has {layers} layers")
     if plan.freeze and plan.embeddings:
@@ -57,12 +64,18 @@ def _frozen_layers(plan: Plan, layers: int, keeps_heads: bool) -> int:
 def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_seconds: float) -> None:
     base = load_base(plan.base)
     torch.manual_seed(plan.seed)
+    for name, head in base.heads.items():
+        if name in data.heads and set(head.labels) == set(data.heads[name].labels):
+            data.heads[name] = Head(kind=head.kind, labels=head.labels)  # In the order that /info has shown.
     start = with_heads(base, data.heads, plan.head)
     if "pos" in start.heads and "fine" not in start.heads:
         raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
+    if plan.head != "softmax":
+        drop_unmarked(data)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
     limit_unlabelled(data, plan.seed)
+    add_swapped_names(data, plan)
 
     kept = [name for name in base.heads if name not in data.heads]
     frozen = _frozen_layers(plan, start.config.num_hidden_layers, bool(kept))
@@ -82,6 +95,9 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
     characters = sum(len(sentence.text) for corpus in data.corpora for sentence in corpus.sentences)
     largest = 8192 if device.type == "cuda" else 1024
     run = Run(plan, data, start, out, plan.batch_tokens or min(max(characters // 400, 256), largest))
+    allowed = {name: torch.tensor(table, device=device) for name, table in run.allowed.items()}
+    if plan.feed_forward and plan.feed_forward < start.config.intermediate_size:
+        narrow(network, run.stream.preview(_NARROWING_TOKENS, device), plan.feed_forward)
 
     def loss_at(step: int) -> Tensor:
         batch = Packed.of(*run.stream.draw(step), device)
@@ -91,12 +107,12 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
         losses = []
         for name, labels in zip(data.heads, batch.labels, strict=True):
             logits = network.logits(name, hidden, owners)
-            chained = name in network.transitions
-            loss = (
-                crf_loss(logits, labels, owners, network.transitions[name])
-                if chained
-                else label_loss(logits, labels)
-            )
+            if name in network.transitions:
+                loss = crf_loss(logits, labels, owners, network.transitions[name])
+            elif name in allowed:
+                loss = partial_loss(logits, labels, allowed[name])
+            else:
+                loss = label_loss(logits, labels)
             losses.append(plan.weights.get(name, 1) * loss)
         if original is not None:
             # Rehearsal: on the same text, the other heads must go on saying what the base says.
@@ -108,9 +124,10 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
         return torch.stack(losses).sum()
 
     encoder_rate = plan.learning_rate or (1e-4 if kept else 5e-5)
+    rates = _RATES | {"heads": plan.head_learning_rate or _RATES["heads"]}
 
     def rate(name: str) -> float:
-        return max(_RATES.get(name.partition(".")[0], 0), encoder_rate)
+        return max(rates.get(name.partition(".")[0], 0), encoder_rate)
 
     steps = run.steps(default_epochs=min(max(_FEWEST_STEPS / run.stream.steps_per_epoch, 2), 30))
     run.fit(network, network, rate, loss_at, steps, save_seconds)

@@ -9,7 +9,15 @@ from zhtag.errors import InputError
 from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.destination import check_destination
 from zhtag_export.training.data import read_data
-from zhtag_export.training.plan import Distillation, Plan, Pretraining, Source, checked, recipe_fields
+from zhtag_export.training.plan import (
+    Distillation,
+    Plan,
+    Pretraining,
+    Source,
+    checked,
+    recipe_fields,
+    recipe_path,
+)
 
 log = logging.getLogger("zhtag")
 
@@ -53,6 +61,8 @@ def _from_recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
             sources.append(source)
     for source in plan.dev:
         source.file = _cached(source.file, options)
+    if plan.names and (beside := recipe_path(name).parent / plan.names).exists():
+        plan.names = beside
     plan.sources = sources
     return plan.model_dump()
 

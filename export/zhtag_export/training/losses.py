@@ -18,6 +18,12 @@ def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return masked_mean(each, labels.flatten() != IGNORED)
 
 
+def partial_loss(logits: Tensor, labels: Tensor, allowed: Tensor) -> Tensor:
+    """Where each label stands for a row of `allowed`: any label that the row allows is right."""
+    scores = functional.log_softmax(logits.float(), -1).masked_fill(~allowed[labels.clamp(min=0)], -torch.inf)
+    return masked_mean(-scores.logsumexp(-1), labels != IGNORED)
+
+
 def divergence(logits: Tensor, target: Tensor, mask: Tensor, temperature: float) -> Tensor:
     own, wanted = (functional.log_softmax(each.float() / temperature, -1) for each in (logits, target))
     return masked_mean((wanted.exp() * (wanted - own)).sum(-1), mask) * temperature**2

@@ -3,13 +3,12 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Literal
 
 from zhtag.text.arrays import Ids
 from zhtag.text.document import BLANK
+from zhtag_export.training.plan import Masking
 from zhtag_export.training.samples import EDGE, IGNORED, INSIDE, LABELS, TOKEN
 
-Masking = Literal["char", "wwm", "mac"]
 Word = tuple[int, ...]
 
 RATE = 0.15

@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
@@ -12,7 +12,13 @@ from zhtag.model.manifest import HEAD_NAME
 RECIPES = Path(__file__).parents[1] / "recipes"
 
 HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
+Masking = Literal["char", "wwm", "mac"]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def _later(default: Any, **limits: Any) -> Any:
+    """An option that is left out of a dump while unused, so that runs begun without it still resume."""
+    return Field(default, exclude_if=lambda value: value == default, **limits)
 
 
 class _Fields(BaseModel):
@@ -24,6 +30,15 @@ class Source(_Fields):
     tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
     share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
     optional: bool = False
+    corrections: dict[str, str] = _later({})  # The right part of speech for each mistyped one.
+    relabel: dict[str, dict[str, str]] = _later({})  # For a task, its name for each type that it learns.
+    unmarked: dict[str, list[str]] = _later({})  # For a task, the types that the file's plain text may hide.
+
+    @model_validator(mode="after")
+    def _about_its_tasks(self) -> Self:
+        if others := sorted({*self.relabel, *self.unmarked} - {*self.tasks}):
+            raise ValueError(f"relabel or unmarked names {others[0]}, which is not among the file's tasks")
+        return self
 
 
 class Augmentation(_Fields):
@@ -78,11 +93,16 @@ class Plan(Effort):
     evaluations: int = Field(4, ge=1)
     weights: dict[str, float] = {}
     augment: Augmentation = Augmentation()
+    feed_forward: int | None = _later(None, ge=1)
+    head_learning_rate: float | None = _later(None, gt=0)
+    swapped_names: float = _later(0, ge=0, lt=1)
+    names: Path | None = _later(None)
+    calibrate: bool = _later(False)
 
 
 class Pretraining(Effort):
     texts: list[Path]
-    masking: Literal["char", "wwm", "mac"]
+    masking: Masking
     next_sentence: bool = False
     dictionary: list[Path] = []
     vectors: Path | None = None
@@ -101,9 +121,13 @@ def checked(kind: type[E], fields: dict[str, Any]) -> E:
         ) from None
 
 
-def recipe_fields(name: str) -> dict[str, Any]:
+def recipe_path(name: str) -> Path:
     """A bundled recipe by name, or a TOML file."""
-    path = Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
+    return Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
+
+
+def recipe_fields(name: str) -> dict[str, Any]:
+    path = recipe_path(name)
     if not path.is_file():
         names = ", ".join(sorted(each.stem for each in RECIPES.glob("*.toml")))
         raise InputError(f"no recipe {name}; give {names}, or a .toml file")

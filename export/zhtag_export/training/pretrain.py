@@ -1,7 +1,6 @@
 """`zhtag pretrain`: adapting an encoder to raw text by restoring hidden characters."""
 
 import copy
-import json
 import logging
 import math
 import random
@@ -35,7 +34,7 @@ from zhtag_export.training.losses import label_loss
 from zhtag_export.training.masking import Masker, Word
 from zhtag_export.training.pairs import half_random, true_pairs
 from zhtag_export.training.plan import Pretraining
-from zhtag_export.training.run import fingerprint, work_folder
+from zhtag_export.training.run import fingerprint, work_folder, write_record
 from zhtag_export.training.samples import IGNORED, make_samples
 from zhtag_export.training.similar import SimilarWords, read_vectors, train_vectors
 from zhtag_export.training.stream import Packed, Stream
@@ -180,6 +179,5 @@ def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: f
     tensors = objective.network.tensors()
     with staged(out, TAGGER) as path:
         save_checkpoint(replace(base, tensors=tensors | {_TABLE: tensors[_TABLE][:-1]}), path)
-        record = {"plan": plan.model_dump(mode="json"), **vars(history)}
-        (path / "training.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+        write_record(path, plan, history)
     shutil.rmtree(work_folder(out), ignore_errors=True)

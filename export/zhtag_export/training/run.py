@@ -24,8 +24,10 @@ from zhtag_export.destination import staged
 from zhtag_export.network import Network
 from zhtag_export.scoring import compare, overall
 from zhtag_export.training.augment import Augmenter
+from zhtag_export.training.calibration import temperatures, tempered
 from zhtag_export.training.data import Data
 from zhtag_export.training.loop import History, Saving, Schedule, Trainer
+from zhtag_export.training.partial import label_sets
 from zhtag_export.training.plan import Effort, Plan
 from zhtag_export.training.samples import make_samples
 from zhtag_export.training.stream import Stream
@@ -68,12 +70,19 @@ def work_folder(out: Path) -> Path:
     return out.resolve().with_name(f"{out.resolve().name}.unfinished")
 
 
+def write_record(folder: Path, plan: Effort, history: History, **more: object) -> None:
+    record = {"plan": plan.model_dump(mode="json"), **vars(history), **more}
+    (folder / "training.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+
+
 class Run:
     def __init__(self, plan: Plan, data: Data, start: Checkpoint, out: Path, batch_tokens: int) -> None:
         self.plan, self.data, self.start, self.out = plan, data, start, out
         self.taught: Mapping[str, Head] = {} if plan.distill else data.heads
+        self.allowed, outside = label_sets([corpus.source for corpus in data.corpora], self.taught)
         samples = [
-            make_samples(corpus.sentences, corpus.source.tasks, self.taught, start) for corpus in data.corpora
+            make_samples(each.sentences, each.source.tasks, self.taught, start, each.source.relabel, plain)
+            for each, plain in zip(data.corpora, outside, strict=True)
         ]
         total = sum(map(len, samples))
         shares = [
@@ -116,17 +125,17 @@ class Run:
         history = Trainer(model, rate, self.stream, schedule, saving).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
-        self._export(replace(self.start, tensors=network.tensors()), history)
+        found = temperatures(live_tagger(network, self.start), self.data.dev) if plan.calibrate else {}
+        self._export(tempered(replace(self.start, tensors=network.tensors()), found), history, found)
 
-    def _export(self, trained: Checkpoint, history: History) -> None:
+    def _export(self, trained: Checkpoint, history: History, found: Mapping[str, float]) -> None:
         # Saved first, so that hours of training survive a failure of the export.
         kept = work_folder(self.out) / "checkpoint"
         save_checkpoint(trained, kept)
         with staged(self.out) as path:
             write_folder(trained, path, self.out.resolve().name)
             served = self.dev_scores(Tagger.load(path, "cpu"))
-            record = {"plan": self.plan.model_dump(mode="json"), **vars(history), "served_dev": served}
-            (path / "training.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+            write_record(path, self.plan, history, served_dev=served, temperatures=found)
             kept.rename(path / kept.name)
         shutil.rmtree(work_folder(self.out))
         for task, score in served.items():

@@ -10,7 +10,7 @@ from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
 from zhtag.text.windows import windows
 from zhtag_export.checkpoint import Checkpoint
-from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.corpora.sentence import Sentence, relabelled
 
 IGNORED = -100  # The label of a position that teaches nothing.
 
@@ -53,9 +53,18 @@ def _labels(size: int, starts: Ints, ends: Ints, types: Ints, head: Head) -> tup
 
 
 def make_samples(
-    sentences: Sequence[Sentence], tasks: Sequence[str], heads: Mapping[str, Head], model: Checkpoint
+    sentences: Sequence[Sentence],
+    tasks: Sequence[str],
+    heads: Mapping[str, Head],
+    model: Checkpoint,
+    relabel: Mapping[str, Mapping[str, str]] | None = None,
+    outside: Mapping[str, int] | None = None,
 ) -> list[Ids]:
-    """A sample for each window. It has a row for each of `heads`, filled for those in `tasks`."""
+    """A sample for each window. It has a row for each of `heads`, filled for those in `tasks`.
+
+    `outside` gives a task another label than O for the text outside its entities.
+    """
+    relabel, outside = relabel or {}, outside or {}
     samples = []
     for low in range(0, len(sentences), _CHUNK):
         chunk = sentences[low : low + _CHUNK]
@@ -67,9 +76,9 @@ def make_samples(
         matrix[EDGE, slots[document.edges[:-1] != JOIN]] = BETWEEN_WORDS if worded else BETWEEN_SPANS
         for row, (name, head) in enumerate(heads.items(), LABELS):
             if name in tasks:
-                matrix[row, slots], continuing = _labels(
-                    len(slots), *_unit_spans(document, chunk, head), head
-                )
+                spans = _unit_spans(document, [relabelled(each, relabel.get(name)) for each in chunk], head)
+                labels, continuing = _labels(len(slots), *spans, head)
+                matrix[row, slots] = np.where(labels == 0, outside.get(name, 0), labels)
                 matrix[EDGE, slots[continuing]] = INSIDE
         for _, start, end, keep_start, keep_end in windows(document, model.window):
             sample = matrix[:, start:end].copy()

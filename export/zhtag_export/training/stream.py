@@ -16,6 +16,7 @@ from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.training.samples import IGNORED, LABELS, TOKEN
 
 _ROW = 256  # Wide enough to pack tightly, narrow enough that attention stays cheap.
+_MISFITS = 8
 
 
 @dataclass
@@ -96,14 +97,27 @@ class Stream:
         used = np.zeros(self._rows, np.intp)
         samples: list[Ids] = []
         places: list[tuple[int, int]] = []
-        while True:
+        misfits = 0
+        while misfits < _MISFITS:
             (index,) = rng.choices(range(len(self._corpora)), self._shares)
-            sample = self._augment(self._next(index), partial(self._any, index, rng), rng)
+            another = partial(self._any, index, rng)
+            # A sample that did not fit waits for the next batch, while any short ones fill the gaps.
+            sample = self._augment(another() if misfits else self._next(index), another, rng)
             size = sample.shape[1] + SPECIAL_TOKENS
             row = int((used + size <= self._width).argmax())
             if used[row] + size > self._width:
-                return samples, places
+                misfits += 1
+                continue
             samples.append(sample)
             places.append((row, int(used[row])))
             used[row] += size
-            self.cursors[index] += 1
+            self.cursors[index] += not misfits
+        return samples, places
+
+    def preview(self, tokens: int, device: torch.device) -> list[Packed]:
+        """The coming batches, about `tokens` in all, without using them up."""
+        cursors = list(self.cursors)
+        count = max(tokens // (self._rows * self._width), 1)
+        batches = [Packed.of(*self.draw(step), device) for step in range(count)]
+        self.cursors = cursors
+        return batches
