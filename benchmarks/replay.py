@@ -1,6 +1,7 @@
 """The real service on one core, with a model that replays each row's logits after computing them once."""
 
 import argparse
+import gc
 import os
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from zhtag.model.folder import open_folder
 from zhtag.model.session import Session
 from zhtag.model.tagger import Tagger
 from zhtag.service.core import Service
-from zhtag.service.server import run_service
+from zhtag.service.server import COLLECT_EVERY, run_service
 from zhtag.service.settings import Settings
 from zhtag.text.arrays import Floats, Ids
 
@@ -47,8 +48,9 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     settings = Settings(
-        port=options.port, log_level="warning", batch_tokens=32768, max_queue_tokens=4_000_000
+        port=options.port, log_level="warning", batch_tokens=32768, max_queue_tokens=4_000_000, niceness=0
     )
+    gc.set_threshold(COLLECT_EVERY)
     run_service(Service(Tagger(folder, session), settings))
 
 

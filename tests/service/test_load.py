@@ -1,6 +1,7 @@
 """Queueing, with the model held still, so that nothing depends on timing."""
 
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -70,6 +71,21 @@ def test_the_deadline_covers_queueing_and_slow_senders(tiny_folder, pool):
         assert "--deadline" in waiting.text and server.metric("zhtag_queue_tokens") == 0
         server.gate.set()
         wait_for(lambda: server.post("/ner", text="天晴").is_success)
+
+
+def test_a_body_that_comes_slowly_is_answered_or_its_hang_up_noticed(tiny_folder, pool):
+    with GatedServer(tiny_folder) as server:
+        server.hold(pool)
+        staying, leaving = (server.send_raw("/segment", missing=1, text="下雨了") for _ in range(2))
+        with staying, leaving:
+            time.sleep(0.3)  # Past the moment at which a whole request would get its listener.
+            staying.sendall(b"}")
+            leaving.sendall(b"}")
+            queued(server, 10)
+            leaving.close()
+            wait_for(lambda: server.metric("zhtag_requests_total", status="499") == 1)
+            server.gate.set()
+            assert staying.recv(12) == b"HTTP/1.1 200"
 
 
 def test_a_failure_fails_its_batch_and_a_lasting_one_ends_readiness(tiny_folder, pool):

@@ -1,5 +1,6 @@
 """Signals, workers and files, on real processes."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,16 @@ def test_sigterm_answers_what_was_admitted(tiny_folder, workers):
             with connection:
                 assert finish(connection) == b"HTTP/1.1 200"
         assert server.process.wait(60) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+@pytest.mark.parametrize(("options", "lowered"), [([], [5, 5, 5]), (["--niceness", 0], [])])
+def test_only_the_models_threads_give_way(tiny_folder, options, lowered):
+    with Server("--model", tiny_folder, "--device", "cpu", "--threads", 3, *options) as server:
+        server.ask("/segment", text="下雨" * 2000)
+        own, threads = os.nice(0), psutil.Process(server.process.pid).threads()
+        added = {each.id: os.getpriority(os.PRIO_PROCESS, each.id) - own for each in threads}
+        assert added[server.process.pid] == 0 and list(filter(None, added.values())) == lowered
 
 
 def test_workers_add_up_and_a_killed_one_is_replaced(tiny_folder):

@@ -15,6 +15,7 @@ from zhtag.errors import ModelError
 from zhtag.model.batches import Batch, Job, WindowQueue, run_batch, width
 from zhtag.model.tagger import Tagger
 from zhtag.service.metrics import Metrics
+from zhtag.service.priority import give_way
 from zhtag.service.refusals import Refusal
 from zhtag.text.document import UNK
 
@@ -31,8 +32,10 @@ class _Ticket:
 
 
 class Batcher:
-    def __init__(self, tagger: Tagger, metrics: Metrics, batch_tokens: int, queue_tokens: int) -> None:
-        self._tagger, self._metrics = tagger, metrics
+    def __init__(
+        self, tagger: Tagger, metrics: Metrics, batch_tokens: int, queue_tokens: int, niceness: int = 0
+    ) -> None:
+        self._tagger, self._metrics, self._niceness = tagger, metrics, niceness
         self.batch_tokens, self.queue_tokens = batch_tokens, queue_tokens
         self._queue = WindowQueue()
         self._tickets: dict[Job, _Ticket] = {}
@@ -93,6 +96,8 @@ class Batcher:
             raise
 
     def _work(self) -> None:
+        if self._tagger.session.device == "cpu":  # A GPU must be fed at once.
+            give_way(self._niceness)
         while True:
             with self._changed:
                 timeout = None if self.healthy else _PROBE_SECONDS

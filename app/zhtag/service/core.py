@@ -34,7 +34,11 @@ class Service:
         self.dictionary = WatchedDictionary(settings.dictionary, settings.encoding, self.metrics)
         queue_tokens = settings.max_queue_tokens or (4_000_000 if session.device == "cuda" else 320_000)
         self.batcher = Batcher(
-            tagger, self.metrics, settings.batch_tokens or session.batch_tokens, queue_tokens
+            tagger,
+            self.metrics,
+            settings.batch_tokens or session.batch_tokens,
+            queue_tokens,
+            settings.niceness,
         )
         self.batcher.warm_up()
         self.draining = False

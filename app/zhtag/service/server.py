@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,11 @@ from zhtag.model.tagger import Tagger
 from zhtag.service.app import create_app
 from zhtag.service.core import Service
 from zhtag.service.metrics import SHARED_FOLDER, forget_dead_workers
+from zhtag.service.priority import give_way
 from zhtag.service.settings import Settings
 
 _HANDOVER = "_ZHTAG_WORKER_SETTINGS"
-_COLLECT_EVERY = 20_000  # Results and dictionaries are many small objects, none of them garbage yet.
+COLLECT_EVERY = 20_000  # Results and dictionaries are many small objects, none of them garbage yet.
 _FAILURE = "failure.txt"
 
 
@@ -32,10 +34,14 @@ def _start_logging(settings: Settings) -> None:
 
 def _load(settings: Settings) -> Service:
     _start_logging(settings)
-    gc.set_threshold(_COLLECT_EVERY)  # Already, for the dictionary's sake.
+    gc.set_threshold(COLLECT_EVERY)
     threads = settings.threads or max(usable_cores() // settings.workers, 1)
-    tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
-    return Service(tagger, settings)
+    # onnxruntime's threads take the priority of the one that loads the model.
+    with ThreadPoolExecutor(1, initializer=give_way, initargs=(settings.niceness,)) as loader:
+        loading = loader.submit(
+            Tagger.load, settings.model, settings.device, precision=settings.precision, threads=threads
+        )
+    return Service(loading.result(), settings)
 
 
 def worker_app() -> FastAPI:
@@ -50,7 +56,6 @@ def worker_app() -> FastAPI:
 def _application(service: Service) -> FastAPI:
     app = create_app(service)
     gc.freeze()  # Else each full collection walks every module and dictionary entry.
-    gc.set_threshold(_COLLECT_EVERY)
     return app
 
 

@@ -24,6 +24,12 @@ class Settings(BaseModel):
     threads: int | None = Field(
         None, ge=1, description="CPU threads for each worker's model (default: the usable cores, shared out)"
     )
+    niceness: int = Field(
+        5,
+        ge=0,
+        le=19,
+        description="on Linux, how far the model's threads give way to others; 0 for not at all",
+    )
     dictionary: list[Path] = Field(
         [], description="dictionary file, reloaded when it changes; may be repeated"
     )
