@@ -1,6 +1,8 @@
 """A load generator lean enough to share a small machine with the server. It talks only to loopback."""
 
 import asyncio
+import selectors
+import socket
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +24,10 @@ def request(route: str, fields: object = None) -> bytes:
     return f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body
 
 
+def _length(head: bytes) -> int:
+    return int(head.partition(b"content-length:")[2].partition(b"\r")[0])
+
+
 class Connection:
     def __init__(self, port: int) -> None:
         self._port = port
@@ -37,8 +43,8 @@ class Connection:
         began = time.perf_counter()
         self.writer.write(data)
         head = await self._reader.readuntil(b"\r\n\r\n")
-        length = int(head.partition(b"content-length:")[2].partition(b"\r")[0])
-        return Reply(int(head[9:12]), await self._reader.readexactly(length), time.perf_counter() - began)
+        body = await self._reader.readexactly(_length(head))
+        return Reply(int(head[9:12]), body, time.perf_counter() - began)
 
 
 async def once(port: int, data: bytes) -> Reply:
@@ -50,6 +56,34 @@ async def once(port: int, data: bytes) -> Reply:
     except (OSError, EOFError):
         reply = Reply(0, b"", 0)
     return reply._replace(seconds=time.perf_counter() - began)
+
+
+def on_a_clock(port: int, requests: Sequence[tuple[float, bytes]]) -> list[Reply]:
+    """Sends each at its second, on a new connection, whatever the service does. Times count from then.
+
+    On bare sockets, since asyncio's connections cost the client more than a refusal costs the service.
+    """
+    replies = [Reply(0, b"", 0)] * len(requests)
+    began, sent = time.perf_counter(), 0
+    with selectors.DefaultSelector() as selector:
+        while (sent < len(requests) or selector.get_map()) and (now := time.perf_counter() - began) < 300:
+            if sent < len(requests) and requests[sent][0] <= now:
+                connection = socket.socket()
+                connection.connect(("127.0.0.1", port))
+                connection.sendall(requests[sent][1])
+                selector.register(connection, selectors.EVENT_READ, (connection, sent, bytearray()))
+                sent += 1
+            for key, _ in selector.select(requests[sent][0] - now if sent < len(requests) else 1):
+                connection, index, received = key.data
+                received += (piece := connection.recv(65536))
+                head, ended, body = bytes(received).partition(b"\r\n\r\n")
+                if whole := bool(ended) and len(body) == _length(head):
+                    seconds = time.perf_counter() - began - requests[index][0]
+                    replies[index] = Reply(int(head[9:12]), body, seconds)
+                if whole or not piece:
+                    selector.unregister(connection)
+                    connection.close()
+    return replies
 
 
 @dataclass

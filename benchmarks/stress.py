@@ -10,7 +10,7 @@ import orjson
 import psutil
 
 from bench import Bench, megabytes
-from client import Connection, Reply, drive, once, request, singles
+from client import Connection, Reply, drive, on_a_clock, once, request, singles
 from processes import Running
 from texts import repeated
 from zhtag_export.checkpoint import load_checkpoint
@@ -28,17 +28,16 @@ async def _beside_a_document(bench: Bench, port: int) -> list[Reply]:
         return [await once(port, each) for each in singles(bench.texts[:20])]
 
 
-async def _overload(bench: Bench, port: int, rate: float) -> str:
-    """Requests arrive on a clock, whatever the service does, for five seconds."""
+def _overload(bench: Bench, port: int, rate: float) -> str:
+    """Requests arrive on a clock for five seconds, with a health check after every fiftieth."""
     texts = random.Random(0).choices(bench.texts, k=min(int(5 * rate), 10_000))
-    tagging, health = [], []
-    began = asyncio.get_running_loop().time()
-    for index, data in enumerate(singles(texts)):
-        await asyncio.sleep(began + index / rate - asyncio.get_running_loop().time())
-        tagging.append(asyncio.create_task(once(port, data)))
-        if index % 50 == 0:
-            health.append(asyncio.create_task(once(port, request("/health/ready"))))
-    replies = await asyncio.gather(*tagging)
+    probe = request("/health/ready")
+    schedule = [(index / rate, data) for index, data in enumerate(singles(texts))]
+    schedule = sorted(schedule + [(second, probe) for second, _ in schedule[::50]])
+    answered = list(zip(schedule, on_a_clock(port, schedule), strict=True))
+    replies = [reply for (_, data), reply in answered if data != probe]
+    health = [reply for (_, data), reply in answered if data == probe]
+    assert all(reply.status == 200 for reply in health)
     right = sum(
         reply.status == 200 and orjson.loads(reply.body)["words"] == bench.expected[text]
         for text, reply in zip(texts, replies, strict=True)
@@ -47,7 +46,7 @@ async def _overload(bench: Bench, port: int, rate: float) -> str:
     return (
         f"{right} right, {len(refused)} refused within {_slowest(refused)}, "
         f"{len(replies) - right - len(refused)} other; "
-        f"health within {_slowest(await asyncio.gather(*health))}"
+        f"health within {_slowest(health)}"
     )
 
 
@@ -59,7 +58,7 @@ def load(bench: Bench) -> None:
         rate = 10 * len(sent) / drive(server.port, singles(sent), 64).seconds
         bench.report.find(
             f"Ten times capacity ({rate:,.0f} requests a second)",
-            asyncio.run(_overload(bench, server.port, rate)),
+            _overload(bench, server.port, rate),
         )
     with bench.serve() as server:
         replies = asyncio.run(_beside_a_document(bench, server.port))
