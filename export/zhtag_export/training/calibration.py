@@ -27,7 +27,7 @@ def best_temperature(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -
     queue.add(job)
     while queue:
         run_batch(tagger.session, queue.take(tagger.session.batch_tokens))
-    logits, losses = job.logits[task], {}
+    logits, losses = job.logits[task], dict[float, float]()
     for temperature in _TEMPERATURES:
         job.logits[task] = logits / temperature
         results = zip(sentences, tagger.finish(job, query), strict=True)

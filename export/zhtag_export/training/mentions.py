@@ -18,7 +18,7 @@ _COPIES = 3
 
 
 def read_names(path: Path, encoding: str) -> dict[str, list[str]]:
-    names = defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
     for number, line in enumerate(file_lines(path, encoding), 1):
         if line.strip() and not line.startswith("#"):
             label, *rest = line.split()

@@ -1,0 +1,60 @@
+"""The model card's scores: a model on each public test set, through the code that serves it."""
+
+import argparse
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from zhtag.cli.options import add_model, load_tagger
+from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag_export.corpora.reader import read_corpus
+from zhtag_export.corpora.sentence import Sentence, relabelled
+from zhtag_export.scoring import by_label, calibration, compare, overall, sentence_mean
+
+WEIBO = {"PER.NAM": "PER", "LOC.NAM": "LOC", "GPE.NAM": "LOC", "ORG.NAM": "ORG"}
+SETS = {
+    "pd": ("fine", "pd-cws-test.txt"),
+    "pku": ("fine", "pku_test_gold.utf8"),
+    "msr": ("coarse", "msr_test_gold.utf8"),
+    "pos": ("pos", "pd-cws-test.txt"),
+    "msra": ("ner", "msra-ner-test.txt"),
+    "cluener": ("ner_fine", "clue.tgz/dev.json"),
+    "weibo": ("ner", "weiboNER_2nd_conll.dev"),
+}
+
+
+def public(name: str) -> list[Sentence]:
+    fetch(catalogue()[Path(name).parts[0]], default_cache())
+    return read_corpus(default_cache() / name)
+
+
+def with_parts_of_speech(sentences: list[Sentence]) -> list[Sentence]:
+    """The test set has only words, but was cut from the tagged corpus, at its stops."""
+    tagged: dict[str, Sentence] = {}
+    for paragraph in public("pd1998.txt.gz"):
+        stops = [stop.start() for stop in re.finditer("[。！？；]", paragraph.text)]
+        for before, end in pairwise([-1, *stops, len(paragraph.text)]):
+            tagged.setdefault(paragraph.text[before + 1 : end], paragraph.part(before + 1, end))
+    return [tagged[each.text] for each in sentences if each.text in tagged]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SETS, default=list(SETS))
+    add_model(parser)
+    options = parser.parse_args()
+    tagger = load_tagger(options)
+    for name in options.only:
+        task, file = SETS[name]
+        sentences = [relabelled(each, WEIBO if name == "weibo" else None) for each in public(file)]
+        compared = compare(tagger, task, with_parts_of_speech(sentences) if task == "pos" else sentences)
+        figures = {"F1": overall(compared).f1, "sentence mean": sentence_mean(compared).f1}
+        if task.startswith("ner"):
+            figures["calibration error"] = calibration(compared)[0]
+            figures |= {label: score.f1 for label, score in by_label(compared).items()}
+        shown = ", ".join(f"{label} {value:.2f}" for label, value in figures.items())
+        print(f"{task} on {len(compared):,} sentences of {file}: {shown}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
