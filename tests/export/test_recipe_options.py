@@ -19,7 +19,7 @@ from zhtag_export.training.losses import label_loss, partial_loss
 from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.narrowing import choose_units, narrow
 from zhtag_export.training.partial import label_sets
-from zhtag_export.training.plan import Plan, Source
+from zhtag_export.training.plan import Plan, Source, checked, recipe_fields
 from zhtag_export.training.run import fingerprint, live_tagger
 from zhtag_export.training.samples import IGNORED, LABELS, make_samples
 from zhtag_export.training.stream import Stream
@@ -42,6 +42,13 @@ def test_a_run_begun_without_these_options_keeps_its_fingerprint():
     plan = Plan(sources=[Source(file="a.txt", tasks=["ner"])])
     assert fingerprint(plan, []) == "f4cc22ec8a37bf1172acc74ff65a0d849b9c9f6ced3efde0881df2c9a08b12de"
     assert fingerprint(plan.model_copy(update={"feed_forward": 8}), []) != fingerprint(plan, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("base-news", "5b13fb183cc02883"), ("small-news", "20ebbbe77627370a")]
+)
+def test_the_first_recipes_keep_their_fingerprints(name, start):
+    assert fingerprint(checked(Plan, recipe_fields(name)), []).startswith(start)
 
 
 def test_an_epoch_draws_every_sample_and_a_preview_uses_none_up():
