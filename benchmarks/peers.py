@@ -20,7 +20,6 @@ from pipeline_server import classifier
 from processes import Running
 from report import Row, f1
 from zhtag import load_dictionary
-from zhtag.model.batches import WindowQueue, run_batch
 from zhtag.model.query import Query
 from zhtag_export.checkpoint import load_checkpoint
 
@@ -93,10 +92,7 @@ def dictionary(bench: Bench) -> None:
     bench.report.find(f"Loading jieba's dictionary, {len(words):,} entries", f"{seconds:.1f} s")
     tagger, plain, matching = bench.tagger, Query("fine"), Query("fine", dictionaries=(words,))
     began = time.perf_counter()
-    job, queue = tagger.prepare(bench.texts, plain), WindowQueue()
-    queue.add(job)
-    while queue:
-        run_batch(tagger.session, queue.take(tagger.session.batch_tokens))
+    job = tagger.infer(bench.texts, plain)
     whole = time.perf_counter() - began
     without, with_it = (
         min(timed(partial(tagger.finish, job, query)) for _ in range(5)) for query in (plain, matching)

@@ -110,12 +110,16 @@ class Tagger:
         return self.run([text], query)[0] if isinstance(text, str) else self.run(list(text), query)
 
     def run(self, texts: Sequence[str], query: Query) -> list[Result]:
+        return self.finish(self.infer(texts, query), query)
+
+    def infer(self, texts: Sequence[str], query: Query) -> Job:
+        """A job with its logits, which `finish` can decode any number of times."""
         job = self.prepare(texts, query)
         queue = WindowQueue()
         queue.add(job)
         while queue:
             run_batch(self.session, queue.take(self.session.batch_tokens))
-        return self.finish(job, query)
+        return job
 
     def prepare(self, texts: Sequence[str], query: Query) -> Job:
         """All that comes before the model. A bad text or query fails here, before it can share a batch."""

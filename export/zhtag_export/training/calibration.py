@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from zhtag.model.batches import WindowQueue, run_batch
 from zhtag.model.query import Query
 from zhtag.model.tagger import Tagger
 from zhtag_export.checkpoint import Checkpoint
@@ -23,10 +22,7 @@ log = logging.getLogger("zhtag")
 def best_temperature(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> float:
     """The one whose scores best predict which of the entities found are right, by log loss."""
     query = Query(schema=task)
-    job, queue = tagger.prepare([each.text for each in sentences], query), WindowQueue()
-    queue.add(job)
-    while queue:
-        run_batch(tagger.session, queue.take(tagger.session.batch_tokens))
+    job = tagger.infer([each.text for each in sentences], query)
     logits, losses = job.logits[task], dict[float, float]()
     for temperature in _TEMPERATURES:
         job.logits[task] = logits / temperature
