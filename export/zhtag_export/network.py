@@ -50,6 +50,11 @@ class Network(nn.Module):
             raise ModelError(f"the tensors do not fit the configuration and heads: {error}") from None
         return network.eval()
 
+    def on(self, device: torch.device) -> Self:
+        # On a CPU, plain products train short rows two to three times as fast as torch's fused attention.
+        self.bert.set_attn_implementation("eager" if device.type == "cpu" else "sdpa")
+        return self.to(device)
+
     def tensors(self) -> dict[str, Floats]:
         state = {name: each for name, each in self.state_dict().items() if not name.startswith("fusion.")}
         if self.fusion is not None:

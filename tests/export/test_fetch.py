@@ -67,7 +67,7 @@ def test_a_bad_download_leaves_nothing(mirror, tmp_path, damage, cause):
     assert list((tmp_path / "cache").iterdir()) == []
 
 
-@pytest.mark.parametrize("name", ["base", "compact", "small"])
+@pytest.mark.parametrize("name", ["base", "base-cpu", "compact", "small", "small-cpu"])
 def test_recipes_use_public_files_and_exclude_the_test_sets(name):
     plan = checked(Plan, recipe_fields(name))
     assert {task for source in plan.sources for task in source.tasks} == {

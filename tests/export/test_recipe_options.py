@@ -45,9 +45,16 @@ def test_a_run_begun_without_these_options_keeps_its_fingerprint():
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("base-news", "5b13fb183cc02883"), ("small-news", "20ebbbe77627370a")]
+    ("name", "start"),
+    [
+        ("base-news", "5b13fb183cc02883"),
+        ("small-news", "20ebbbe77627370a"),
+        ("base", "8b184fcc43abaeb1"),
+        ("small", "732f61897f9bfd15"),
+        ("compact", "60f1f95240a73592"),
+    ],
 )
-def test_the_first_recipes_keep_their_fingerprints(name, start):
+def test_released_recipes_keep_their_fingerprints(name, start):
     assert fingerprint(checked(Plan, recipe_fields(name)), []).startswith(start)
 
 

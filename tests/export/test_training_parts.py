@@ -61,8 +61,10 @@ def test_augmentation_never_breaks_a_span_or_the_window():
     assert len(seen) > 50 and (sample == original).all()
 
 
-def test_packed_samples_do_not_see_each_other():
+@pytest.mark.parametrize("attention", ["eager", "sdpa"])
+def test_packed_samples_do_not_see_each_other(attention):
     network = Network.from_checkpoint(tiny_checkpoint())
+    network.bert.set_attn_implementation(attention)
     samples = make_samples([SENTENCE, Sentence("下雨了", 2)], [], HEADS, MODEL)
     stream = Stream([samples], [1], Augmenter(Augmentation(), IDS, 30), 512, 32, 0)
     batch = Packed.of(*stream.draw(0), torch.device("cpu"))

@@ -1,27 +1,33 @@
 """`zhtag distill`: a small student learns every head of a teacher, on labelled and unlabelled text."""
 
+import logging
+import math
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from zhtag.errors import InputError
 from zhtag.model.folder import MANIFEST
 from zhtag.text.dictionary_files import read_entries
-from zhtag.text.document import BLANK, UNK
-from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.checkpoint import Checkpoint, extra, load_checkpoint, set_dropout
 from zhtag_export.network import Network
 from zhtag_export.training.data import Corpus, Data, remove_test_sentences, split_dev
-from zhtag_export.training.label_cache import LabelCache
+from zhtag_export.training.gold import GoldLoss
 from zhtag_export.training.losses import divergence, masked_mean
 from zhtag_export.training.mentions import add_swapped_names
+from zhtag_export.training.narrowing import narrow_to_plan
+from zhtag_export.training.partial import drop_unmarked
 from zhtag_export.training.plan import Distillation, Plan, Source
 from zhtag_export.training.run import Run, work_folder
-from zhtag_export.training.stream import Packed
+from zhtag_export.training.stream import Packed, Stream
 from zhtag_export.training.students import new_student
 from zhtag_export.training.swaps import swapped
+from zhtag_export.training.teacher import Teacher, hidden_states
+
+_REPORT_BATCHES = 100
+
+log = logging.getLogger("zhtag")
 
 
 def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
@@ -38,20 +44,20 @@ def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
     return student
 
 
-def _translation(student: Checkpoint, teacher: Checkpoint) -> Tensor:
-    """The teacher's token for each of the student's: that of the first character that has it."""
-    tokens = np.full(student.config.vocab_size, UNK)
-    present, first = np.unique(student.character_ids, return_index=True)
-    tokens[present] = teacher.character_ids[first]
-    tokens[: BLANK + 1] = range(BLANK + 1)
-    return torch.tensor(tokens)
+def _check_gold(data: Data, student: Checkpoint) -> None:
+    for task, head in data.heads.items():
+        if task not in student.heads:
+            raise InputError(f"gold: the student has no head {task}")
+        if unknown := [label for label in head.labels if label not in student.heads[task].labels]:
+            raise InputError(f"gold: the student's {task} has no label {unknown[0]}")
 
 
-def _states(network: Network, tokens: Tensor, batch: Packed) -> list[Tensor]:
-    """The middle and the last layer's."""
-    half, mask = len(network.bert.encoder.layer) // 2, batch.mask
-    middle = network.through(network.embed(tokens, batch.positions), mask, last=half)
-    return [middle, network.through(middle, mask, half)]
+def _label_first(teacher: Teacher, stream: Stream, batches: int, device: torch.device) -> None:
+    """Before the clock starts: a first epoch slower than the others would bend a schedule by time."""
+    for step in range(batches):
+        if step % _REPORT_BATCHES == 0:
+            log.info("labelling batch %d of %d", step + 1, batches)
+        teacher(Packed.of(*stream.repeat(step, batches), device))
 
 
 def _add_swapped(data: Data, plan: Plan, settings: Distillation) -> None:
@@ -72,6 +78,10 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
         raise InputError(f"the teacher has no head {unknown[0]}; it has {', '.join(teacher.heads)}")
     start = _student(teacher, settings)
     set_dropout(start.config, plan.dropout or 0.0)
+    if settings.gold:
+        _check_gold(data, start)
+        if extra(start.config, "crf_heads"):
+            drop_unmarked(data)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
     add_swapped_names(data, plan)
@@ -79,49 +89,33 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
         _add_swapped(data, plan, settings)
     run = Run(plan, data, start, out, plan.batch_tokens or (16384 if device.type == "cuda" else 1024))
 
-    student = Network.from_checkpoint(start)
+    student = Network.from_checkpoint(start).on(device)
+    narrow_to_plan(student, run.stream, plan.feed_forward)
     projections = nn.ModuleList(
         nn.Linear(start.config.hidden_size, teacher.config.hidden_size) for _ in range(2)
     )
     model = nn.ModuleDict({"student": student, "projections": projections}).to(device)
-    translation = _translation(start, teacher).to(device)
-    orders = {
-        name: torch.tensor([teacher.heads[name].labels.index(label) for label in head.labels], device=device)
-        for name, head in start.heads.items()
-    }
-    cache = live = None
-    if settings.label_cache or (device.type == "cpu" and (settings.teacher / MANIFEST).exists()):
-        cache = LabelCache(
-            settings.teacher, settings.label_cache or work_folder(out) / "labels", list(start.heads)
-        )
-    else:
-        live = Network.from_checkpoint(teacher).to(device).requires_grad_(False)
+    cache = settings.label_cache
+    if cache is None and device.type == "cpu" and (settings.teacher / MANIFEST).exists():
+        cache = work_folder(out) / "labels"
+    ask = Teacher(teacher, settings.teacher, start, cache, device)
+    gold = GoldLoss(run, student, device)
+    if cache and settings.label_tokens:
+        run.stream.steps_per_epoch = math.ceil(settings.label_tokens / run.stream.batch_tokens)
+        _label_first(ask, run.stream, run.stream.steps_per_epoch, device)
 
     def loss_at(step: int) -> Tensor:
-        if cache:  # Every epoch repeats the first one's batches, whose labels are on disk.
-            step %= run.stream.steps_per_epoch
-            if step == 0:
-                run.stream.cursors = [0] * len(run.stream.cursors)
-        batch = Packed.of(*run.stream.draw(step), device)
-        text, characters = batch.text, batch.tokens % SYLLABLE
-        translated = batch.tokens - characters + translation[characters]
-        states = _states(student, batch.tokens, batch)
-        losses = []
-        if live:
-            wanted = _states(live, translated, batch)
-            targets = [live.logits(name, wanted[-1], batch.owners) for name in start.heads]
-            for project, own, other in zip(projections, states, wanted, strict=True):
-                losses.append(masked_mean((project(own).float() - other.float()).square().mean(-1), text))
-        elif cache:
-            planes = (each.cpu().numpy() for each in (translated, batch.positions, batch.owners))
-            targets = list(
-                torch.tensor(cache.logits(*planes), device=device).split(list(map(len, orders.values())), -1)
-            )
-        for (name, order), target in zip(orders.items(), targets, strict=True):
-            loss = divergence(
-                student.logits(name, states[-1], batch.owners), target[..., order], text, settings.temperature
-            )
-            losses.append(plan.weights.get(name, 1) * loss)
+        # With a cache, every epoch repeats the first one's batches, whose labels are on disk.
+        drawn = run.stream.repeat(step, run.stream.steps_per_epoch) if cache else run.stream.draw(step)
+        batch = Packed.of(*drawn, device)
+        text, states = batch.text, hidden_states(student, batch.tokens, batch)
+        targets, wanted = ask(batch)
+        losses = [settings.gold * loss for loss in gold(states[-1], batch)]
+        for project, own, other in zip(projections, states, wanted, strict=False):
+            losses.append(masked_mean((project(own).float() - other.float()).square().mean(-1), text))
+        for name, target in targets.items():
+            logits = student.logits(name, states[-1], batch.owners)
+            losses.append(plan.weights.get(name, 1) * divergence(logits, target, text, settings.temperature))
         return torch.stack(losses).sum()
 
     inherited = settings.student is not None or settings.width == teacher.config.hidden_size

@@ -14,10 +14,11 @@ from zhtag_export.fusion import Fusion
 from zhtag_export.network import Network
 from zhtag_export.training.bases import load_base
 from zhtag_export.training.data import Data, limit_unlabelled, remove_test_sentences, split_dev
+from zhtag_export.training.gold import GoldLoss
 from zhtag_export.training.heads import with_heads
-from zhtag_export.training.losses import crf_loss, divergence, label_loss, partial_loss
+from zhtag_export.training.losses import divergence
 from zhtag_export.training.mentions import add_swapped_names
-from zhtag_export.training.narrowing import narrow
+from zhtag_export.training.narrowing import narrow_to_plan
 from zhtag_export.training.partial import drop_unmarked
 from zhtag_export.training.plan import Plan
 from zhtag_export.training.run import Run
@@ -26,7 +27,6 @@ from zhtag_export.training.stream import Packed
 # What starts from nothing learns faster than the encoder may. Transitions are few, and must grow large.
 _RATES = {"heads": 3e-3, "lstms": 1e-3, "transitions": 3e-2}
 _REHEARSAL_WEIGHT = 2.0
-_NARROWING_TOKENS = 40_000
 _FEWEST_STEPS = 120  # A small file is repeated until it has had about this many.
 
 
@@ -81,7 +81,7 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
     frozen = _frozen_layers(plan, start.config.num_hidden_layers, bool(kept))
     set_dropout(start.config, plan.dropout if plan.dropout is not None else 0.0 if kept else 0.1)
     fusion = _fusion(start, plan)
-    network = Network.from_checkpoint(start).to(device)
+    network = Network.from_checkpoint(start).on(device)
     original = None
     if kept and frozen < start.config.num_hidden_layers:
         original = copy.deepcopy(network).requires_grad_(False)
@@ -95,25 +95,15 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
     characters = sum(len(sentence.text) for corpus in data.corpora for sentence in corpus.sentences)
     largest = 8192 if device.type == "cuda" else 1024
     run = Run(plan, data, start, out, plan.batch_tokens or min(max(characters // 400, 256), largest))
-    allowed = {name: torch.tensor(table, device=device) for name, table in run.allowed.items()}
-    if plan.feed_forward and plan.feed_forward < start.config.intermediate_size:
-        narrow(network, run.stream.preview(_NARROWING_TOKENS, device), plan.feed_forward)
+    narrow_to_plan(network, run.stream, plan.feed_forward)
+    gold = GoldLoss(run, network, device)
 
     def loss_at(step: int) -> Tensor:
         batch = Packed.of(*run.stream.draw(step), device)
         mask, owners = batch.mask, batch.owners
         shared = network.through(network.embed(batch.tokens, batch.positions), mask, last=frozen)
         hidden = network.through(shared, mask, frozen)
-        losses = []
-        for name, labels in zip(data.heads, batch.labels, strict=True):
-            logits = network.logits(name, hidden, owners)
-            if name in network.transitions:
-                loss = crf_loss(logits, labels, owners, network.transitions[name])
-            elif name in allowed:
-                loss = partial_loss(logits, labels, allowed[name])
-            else:
-                loss = label_loss(logits, labels)
-            losses.append(plan.weights.get(name, 1) * loss)
+        losses = gold(hidden, batch)
         if original is not None:
             # Rehearsal: on the same text, the other heads must go on saying what the base says.
             before = shared if frozen else original.embed(batch.tokens, batch.positions)

@@ -10,6 +10,8 @@ from zhtag.model.folder import WEIGHTS, open_folder
 from zhtag.model.session import Session
 from zhtag.text.arrays import Floats, Ids, Ints
 
+_GROUP_TOKENS = 256  # Fastest for BERT-base on two cores.
+
 
 class LabelCache:
     """A file for each batch, named by its content, so that epochs, resumed runs and students share it."""
@@ -18,6 +20,7 @@ class LabelCache:
         model = open_folder(teacher)
         self._session, self._heads, self._folder = Session(model, "cpu"), heads, folder
         self._teacher = f"{model.manifest.files[WEIGHTS]} {heads}".encode()
+        self._labels = sum(len(model.manifest.heads[head].labels) for head in heads)
         folder.mkdir(parents=True, exist_ok=True)
 
     def logits(self, tokens: Ints, positions: Ints, owners: Ints) -> Floats:
@@ -37,4 +40,13 @@ class LabelCache:
         return logits
 
     def _run(self, rows: Ids) -> Floats:
-        return np.concatenate(self._session.run(rows, self._heads), axis=2)
+        """Rows of like length run together, since attention pays for padding."""
+        lengths = (rows > 0).sum(1)
+        order = lengths.argsort(kind="stable")
+        groups = lengths[order].cumsum() // _GROUP_TOKENS
+        logits = np.zeros((*rows.shape, self._labels), np.float32)
+        for group in np.unique(groups):
+            chosen = order[groups == group]
+            width = lengths[chosen].max()
+            logits[chosen, :width] = np.concatenate(self._session.run(rows[chosen, :width], self._heads), 2)
+        return logits

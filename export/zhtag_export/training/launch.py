@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from zhtag.errors import InputError
+from zhtag.model.folder import bundled_path
 from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.destination import check_destination
 from zhtag_export.training.data import read_data
 from zhtag_export.training.plan import (
+    BUNDLED,
     Distillation,
     Plan,
     Pretraining,
@@ -63,6 +65,8 @@ def _from_recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
         source.file = _cached(source.file, options)
     if plan.names and (beside := recipe_path(name).parent / plan.names).exists():
         plan.names = beside
+    if plan.distill and plan.distill.student == BUNDLED:
+        plan.distill.student = bundled_path()
     plan.sources = sources
     return plan.model_dump()
 

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from zhtag_export.network import Network
-from zhtag_export.training.stream import Packed
+from zhtag_export.training.stream import Packed, Stream
 
+_SAMPLE_TOKENS = 40_000
 _RIDGE = 1e-3  # Of the mean variance: a unit that the sample hardly woke must not get a huge weight.
 
 
@@ -61,3 +62,9 @@ def narrow(network: Network, batches: Sequence[Packed], units: int) -> None:
         _narrow_layer(layer, torch.cat(real), units)
         states = [layer.feed_forward_chunk(each) for each in states]
     network.bert.config.intermediate_size = units
+
+
+def narrow_to_plan(network: Network, stream: Stream, units: int | None) -> None:
+    """On the run's first batches, unless the network is that narrow already."""
+    if units and units < network.bert.config.intermediate_size:
+        narrow(network, stream.preview(_SAMPLE_TOKENS, network.bert.device), units)

@@ -10,6 +10,7 @@ from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
 
 RECIPES = Path(__file__).parents[1] / "recipes"
+BUNDLED = Path("bundled")  # As a recipe's student.
 
 HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
 Masking = Literal["char", "wwm", "mac"]
@@ -63,6 +64,8 @@ class Distillation(_Fields):
     swapped_share: Share = 0
     words: Path | None = None  # A dictionary with parts of speech to swap in.
     label_cache: Path | None = None
+    label_tokens: int | None = _later(None, gt=0)  # Labelled before training, which then repeats them.
+    gold: float = _later(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
 
 
 class Effort(_Fields):
@@ -98,6 +101,7 @@ class Plan(Effort):
     swapped_names: float = _later(0, ge=0, lt=1)
     names: Path | None = _later(None)
     calibrate: bool = _later(False)
+    row_tokens: int | None = _later(None, gt=0)
 
 
 class Pretraining(Effort):

@@ -78,7 +78,8 @@ def write_record(folder: Path, plan: Effort, history: History, **more: object) -
 class Run:
     def __init__(self, plan: Plan, data: Data, start: Checkpoint, out: Path, batch_tokens: int) -> None:
         self.plan, self.data, self.start, self.out = plan, data, start, out
-        self.taught: Mapping[str, Head] = {} if plan.distill else data.heads
+        gold = plan.distill is None or plan.distill.gold
+        self.taught: Mapping[str, Head] = {name: start.heads[name] for name in data.heads if gold}
         self.allowed, outside = label_sets([corpus.source for corpus in data.corpora], self.taught)
         samples = [
             make_samples(each.sentences, each.source.tasks, self.taught, start, each.source.relabel, plain)
@@ -90,7 +91,7 @@ class Run:
             for corpus, each in zip(data.corpora, samples, strict=True)
         ]
         augment = Augmenter(plan.augment, start.character_ids, start.window - SPECIAL_TOKENS)
-        self.stream = Stream(samples, shares, augment, batch_tokens, start.window, plan.seed)
+        self.stream = Stream(samples, shares, augment, batch_tokens, start.window, plan.seed, plan.row_tokens)
         self._fingerprint = fingerprint(plan, samples)
         for corpus, each in zip(data.corpora, samples, strict=True):
             log.info(
@@ -125,13 +126,16 @@ class Run:
         history = Trainer(model, rate, self.stream, schedule, saving).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
-        found = temperatures(live_tagger(network, self.start), self.data.dev) if plan.calibrate else {}
-        self._export(tempered(replace(self.start, tensors=network.tensors()), found), history, found)
+        self._export(network, history)
 
-    def _export(self, trained: Checkpoint, history: History, found: Mapping[str, float]) -> None:
-        # Saved first, so that hours of training survive a failure of the export.
-        kept = work_folder(self.out) / "checkpoint"
+    def _export(self, network: Network, history: History) -> None:
+        # Saved first, so that hours of training survive a failure of what follows.
+        trained, kept = replace(self.start, tensors=network.tensors()), work_folder(self.out) / "checkpoint"
         save_checkpoint(trained, kept)
+        found = temperatures(live_tagger(network, self.start), self.data.dev) if self.plan.calibrate else {}
+        if found:
+            trained = tempered(trained, found)
+            save_checkpoint(trained, kept)
         with staged(self.out) as path:
             write_folder(trained, path, self.out.resolve().name)
             served = self.dev_scores(Tagger.load(path, "cpu"))

@@ -53,7 +53,11 @@ class Packed:
 
     @property
     def mask(self) -> Tensor:
-        return self.owners[:, None, :, None] == self.owners[:, None, None, :]
+        """What to add to attention's scores, in the type that they will have."""
+        others = self.owners[:, None, :, None] != self.owners[:, None, None, :]
+        place = others.device.type
+        kind = torch.get_autocast_dtype(place) if torch.is_autocast_enabled(place) else torch.float32
+        return torch.zeros_like(others, dtype=kind).masked_fill_(others, -torch.inf)
 
 
 class Stream:
@@ -67,11 +71,13 @@ class Stream:
         batch_tokens: int,
         window: int,
         seed: int,
+        row_tokens: int | None = None,
     ) -> None:
         self._corpora, self._shares, self._augment, self._seed = corpora, shares, augment, seed
-        self._width = max(min(_ROW, batch_tokens), window)
+        self._width = max(min(row_tokens or _ROW, batch_tokens), window)
         self._rows = max(batch_tokens // self._width, 1)
         self._orders: dict[int, tuple[int, list[int]]] = {}
+        self.batch_tokens = self._rows * self._width
         self.cursors = [0] * len(corpora)
         tokens = sum(sample.shape[1] + SPECIAL_TOKENS for corpus in corpora for sample in corpus)
         # A row's last gap averages half a sample.
@@ -114,10 +120,16 @@ class Stream:
             self.cursors[index] += not misfits
         return samples, places
 
+    def repeat(self, step: int, period: int) -> tuple[list[Ids], list[tuple[int, int]]]:
+        """As `draw`, but the first `period` batches come again and again."""
+        if step % period == 0:
+            self.cursors = [0] * len(self.cursors)
+        return self.draw(step % period)
+
     def preview(self, tokens: int, device: torch.device) -> list[Packed]:
         """The coming batches, about `tokens` in all, without using them up."""
         cursors = list(self.cursors)
-        count = max(tokens // (self._rows * self._width), 1)
+        count = max(tokens // self.batch_tokens, 1)
         batches = [Packed.of(*self.draw(step), device) for step in range(count)]
         self.cursors = cursors
         return batches
