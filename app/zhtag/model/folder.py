@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
@@ -19,6 +20,7 @@ WEIGHTS = "weights.safetensors"
 CONFIG = "config.json"
 GRAPHS: dict[Precision, str] = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
 FILES = (CHARACTERS, WEIGHTS, CONFIG, *GRAPHS.values())
+BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the bundled one's place.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class ModelFolder:
 
 
 def bundled_path() -> Path:
+    if earlier := os.environ.get(BUNDLED_VARIABLE):
+        return Path(earlier)
     package = Path(__file__).resolve().parents[1]
     # A wheel holds the model inside the package; a checkout keeps it in models/.
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1] / "models/default"

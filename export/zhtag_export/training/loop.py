@@ -13,9 +13,11 @@ import torch
 from torch import Tensor, nn
 
 from zhtag.errors import DeviceError, ModelError
+from zhtag.model.folder import BUNDLED_VARIABLE
 
 _WARM_UP = 0.06
 _REPORT_SECONDS = 10
+_FIRST_BUNDLED = "zhtag-news-3x768"  # That of every state which names none.
 
 log = logging.getLogger("zhtag")
 
@@ -41,6 +43,7 @@ class Saving:
     file: Path
     fingerprint: str  # Of the options and data, so that only the same run resumes.
     seconds: float
+    bundled: str | None = None  # The bundled model's name, if the run relies on it: a release may replace it.
 
 
 @dataclass
@@ -106,6 +109,7 @@ class Trainer:
         file.parent.mkdir(parents=True, exist_ok=True)
         state = {
             "fingerprint": self._saving.fingerprint,
+            "bundled": self._saving.bundled,
             "history": vars(self.history),
             "cursors": self._batches.cursors,
             "weights": self._weights(),
@@ -120,6 +124,12 @@ class Trainer:
         if not self._saving.file.exists():
             return
         state = torch.load(self._saving.file, map_location="cpu", weights_only=True)
+        began_with = state.get("bundled", _FIRST_BUNDLED)
+        if self._saving.bundled and began_with not in (None, self._saving.bundled):
+            raise ModelError(
+                f"{self._saving.file.parent} holds an unfinished run that began with the bundled model "
+                f"{began_with}: set {BUNDLED_VARIABLE} to that model's folder to resume it, or delete the run"
+            )
         if state["fingerprint"] != self._saving.fingerprint:
             raise ModelError(
                 f"{self._saving.file.parent} holds an unfinished run with other options or data: "

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 
 from zhtag.errors import FileError, InputError
+from zhtag.model.folder import open_folder
 from zhtag.model.manifest import Head
 from zhtag.model.tagger import Tagger
 from zhtag.text.arrays import Ids
@@ -173,7 +174,8 @@ def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: f
     def rate(name: str) -> float:
         return peak if name.startswith("network.") or "bias" in base.spare else max(peak, 1e-3)
 
-    saving = Saving(work_folder(out) / "state.pt", fingerprint(plan, [samples]), save_seconds)
+    bundled = None if plan.base and plan.masking == "char" else open_folder().manifest.name
+    saving = Saving(work_folder(out) / "state.pt", fingerprint(plan, [samples]), save_seconds, bundled)
     trainer = Trainer(objective, rate, stream, Schedule(steps, plan.minutes, 4, plan.seed), saving)
     history = trainer.fit(lambda step: objective(Packed.of(*stream.draw(step), device)), dict)
     tensors = objective.network.tensors()

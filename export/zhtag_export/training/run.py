@@ -12,7 +12,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from zhtag.model.folder import ModelFolder
+from zhtag.model.folder import ModelFolder, open_folder
 from zhtag.model.manifest import Head
 from zhtag.model.session import Session
 from zhtag.model.tagger import Tagger
@@ -122,7 +122,8 @@ class Run:
         """Trains `model`, which is or holds `network`, and exports the network."""
         plan = self.plan
         schedule = Schedule(steps, plan.minutes, plan.evaluations, plan.seed)
-        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds)
+        bundled = None if plan.base or plan.distill else open_folder().manifest.name
+        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds, bundled)
         history = Trainer(model, rate, self.stream, schedule, saving).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
