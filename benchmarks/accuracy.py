@@ -2,12 +2,13 @@
 
 import argparse
 import re
+from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
+import opencc
+
+from texts import public
 from zhtag.cli.options import add_model, load_tagger
-from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
-from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence, relabelled
 from zhtag_export.scoring import by_label, calibration, compare, overall, sentence_mean
 
@@ -15,6 +16,7 @@ WEIBO = {"PER.NAM": "PER", "LOC.NAM": "LOC", "GPE.NAM": "LOC", "ORG.NAM": "ORG"}
 SETS = {
     "pd": ("fine", "pd-cws-test.txt"),
     "pku": ("fine", "pku_test_gold.utf8"),
+    "wikipedia": ("fine", "zh_gsdsimp-ud-dev.conllu"),
     "msr": ("coarse", "msr_test_gold.utf8"),
     "pos": ("pos", "pd-cws-test.txt"),
     "msra": ("ner", "msra-ner-test.txt"),
@@ -23,9 +25,12 @@ SETS = {
 }
 
 
-def public(name: str) -> list[Sentence]:
-    fetch(catalogue()[Path(name).parts[0]], default_cache())
-    return read_corpus(default_cache() / name)
+def in_traditional(sentences: list[Sentence]) -> list[Sentence]:
+    """In Taiwan's characters. The words stay the mainland's, so the labels still fit."""
+    convert = opencc.OpenCC("s2tw").convert
+    return [
+        replace(each, text=text) for each in sentences if len(text := convert(each.text)) == len(each.text)
+    ]
 
 
 def with_parts_of_speech(sentences: list[Sentence]) -> list[Sentence]:
@@ -41,13 +46,16 @@ def with_parts_of_speech(sentences: list[Sentence]) -> list[Sentence]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--traditional", action="store_true", help="convert the sentences first")
     add_model(parser)
     options = parser.parse_args()
     tagger = load_tagger(options)
     for name in options.only:
         task, file = SETS[name]
         sentences = [relabelled(each, WEIBO if name == "weibo" else None) for each in public(file)]
-        compared = compare(tagger, task, with_parts_of_speech(sentences) if task == "pos" else sentences)
+        if task == "pos":
+            sentences = with_parts_of_speech(sentences)
+        compared = compare(tagger, task, in_traditional(sentences) if options.traditional else sentences)
         figures = {"F1": overall(compared).f1, "sentence mean": sentence_mean(compared).f1}
         if task.startswith("ner"):
             figures["calibration error"] = calibration(compared)[0]

@@ -21,12 +21,16 @@ AWKWARD = {
 }
 
 
+def public(name: str) -> list[Sentence]:
+    """A public corpus, or a member of one, fetched if need be."""
+    fetch(catalogue()[Path(name).parts[0]], default_cache())
+    return read_corpus(default_cache() / name)
+
+
 def gold_sentences(path: Path | None) -> list[Sentence]:
     """Segmented sentences in a fixed random order: of `path`, or of the PKU test set."""
-    path = path or fetch(catalogue()["pku_test_gold.utf8"], default_cache())
-    sentences = [
-        part for each in read_corpus(path) for part in split_sentences(each) if len(part.text) <= LONGEST
-    ]
+    whole = read_corpus(path) if path else public("pku_test_gold.utf8")
+    sentences = [part for each in whole for part in split_sentences(each) if len(part.text) <= LONGEST]
     random.Random(0).shuffle(sentences)
     return sentences
 
