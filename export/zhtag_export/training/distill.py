@@ -23,7 +23,7 @@ from zhtag_export.training.run import Run, work_folder
 from zhtag_export.training.stream import Packed, Stream
 from zhtag_export.training.students import new_student
 from zhtag_export.training.swaps import swapped
-from zhtag_export.training.teacher import Teacher, hidden_states
+from zhtag_export.training.teacher import Blend, Teacher, hidden_states
 
 _REPORT_BATCHES = 100
 
@@ -41,10 +41,14 @@ def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
     for name, head in student.heads.items():
         if name not in teacher.heads or sorted(head.labels) != sorted(teacher.heads[name].labels):
             raise InputError(f"the teacher has no head {name} with the student's labels")
+    if unknown := [name for name in settings.retain if name not in student.heads]:
+        raise InputError(f"retain: the student has no head {unknown[0]}")
     return student
 
 
-def _check_gold(data: Data, student: Checkpoint) -> None:
+def _check_gold(data: Data, student: Checkpoint, settings: Distillation) -> None:
+    if settings.gold_tokens and not data.heads:
+        raise InputError("gold_tokens: no file has labels")
     for task, head in data.heads.items():
         if task not in student.heads:
             raise InputError(f"gold: the student has no head {task}")
@@ -52,7 +56,7 @@ def _check_gold(data: Data, student: Checkpoint) -> None:
             raise InputError(f"gold: the student's {task} has no label {unknown[0]}")
 
 
-def _label_first(teacher: Teacher, stream: Stream, batches: int, device: torch.device) -> None:
+def _label_first(teacher: Teacher | Blend, stream: Stream, batches: int, device: torch.device) -> None:
     """Before the clock starts: a first epoch slower than the others would bend a schedule by time."""
     for step in range(batches):
         if step % _REPORT_BATCHES == 0:
@@ -79,7 +83,7 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
     start = _student(teacher, settings)
     set_dropout(start.config, plan.dropout or 0.0)
     if settings.gold:
-        _check_gold(data, start)
+        _check_gold(data, start, settings)
         if extra(start.config, "crf_heads"):
             drop_unmarked(data)
     remove_test_sentences(data, plan, start.character_ids)
@@ -98,7 +102,12 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
     cache = settings.label_cache
     if cache is None and device.type == "cpu" and (settings.teacher / MANIFEST).exists():
         cache = work_folder(out) / "labels"
-    ask = Teacher(teacher, settings.teacher, start, cache, device)
+    ask: Teacher | Blend
+    ask = main = Teacher(teacher, settings.teacher, start, cache, device)
+    if settings.student and settings.retain:
+        served = (settings.student / MANIFEST).exists()
+        first = Teacher(start, settings.student, start, cache if served else None, device)
+        ask = Blend(main, first, settings.retain)
     gold = GoldLoss(run, student, device)
     if cache and settings.label_tokens:
         run.stream.steps_per_epoch = math.ceil(settings.label_tokens / run.stream.batch_tokens)
@@ -110,7 +119,11 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
         batch = Packed.of(*drawn, device)
         text, states = batch.text, hidden_states(student, batch.tokens, batch)
         targets, wanted = ask(batch)
-        losses = [settings.gold * loss for loss in gold(states[-1], batch)]
+        labelled, last = batch, states[-1]
+        if run.gold_stream:
+            labelled = Packed.of(*run.gold_stream.draw(step), device)
+            last = student.through(student.embed(labelled.tokens, labelled.positions), labelled.mask)
+        losses = [settings.gold * loss for loss in gold(last, labelled)]
         for project, own, other in zip(projections, states, wanted, strict=False):
             losses.append(masked_mean((project(own).float() - other.float()).square().mean(-1), text))
         for name, target in targets.items():

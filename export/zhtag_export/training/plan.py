@@ -66,6 +66,16 @@ class Distillation(_Fields):
     label_cache: Path | None = None
     label_tokens: int | None = _later(None, gt=0)  # Labelled before training, which then repeats them.
     gold: float = _later(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
+    gold_tokens: int | None = _later(None, gt=0)  # In each step, from the files, without asking the teacher.
+    retain: dict[str, Share] = _later({})  # For a head, the first student's share of the target.
+
+    @model_validator(mode="after")
+    def _has_what_it_weighs(self) -> Self:
+        if self.gold_tokens and not self.gold:
+            raise ValueError("gold_tokens needs gold, the weight of their labels")
+        if self.retain and self.student is None:
+            raise ValueError("retain needs a student to continue")
+        return self
 
 
 class Effort(_Fields):

@@ -7,6 +7,7 @@ import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import torch
@@ -30,7 +31,7 @@ from zhtag_export.training.loop import History, Saving, Schedule, Trainer
 from zhtag_export.training.partial import label_sets
 from zhtag_export.training.plan import Effort, Plan
 from zhtag_export.training.samples import make_samples
-from zhtag_export.training.stream import Stream
+from zhtag_export.training.stream import Stream, Streams
 
 log = logging.getLogger("zhtag")
 
@@ -92,6 +93,13 @@ class Run:
         ]
         augment = Augmenter(plan.augment, start.character_ids, start.window - SPECIAL_TOKENS)
         self.stream = Stream(samples, shares, augment, batch_tokens, start.window, plan.seed, plan.row_tokens)
+        self.gold_stream = None
+        if plan.distill and (tokens := plan.distill.gold_tokens):
+            labelled = [bool(corpus.source.tasks) for corpus in data.corpora]
+            gold_samples, gold_shares = list(compress(samples, labelled)), list(compress(shares, labelled))
+            self.gold_stream = Stream(
+                gold_samples, gold_shares, augment, tokens, start.window, plan.seed + 1, plan.row_tokens
+            )
         self._fingerprint = fingerprint(plan, samples)
         for corpus, each in zip(data.corpora, samples, strict=True):
             log.info(
@@ -124,7 +132,8 @@ class Run:
         schedule = Schedule(steps, plan.minutes, plan.evaluations, plan.seed)
         bundled = None if plan.base or plan.distill else open_folder().manifest.name
         saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds, bundled)
-        history = Trainer(model, rate, self.stream, schedule, saving).fit(
+        streams = Streams(filter(None, (self.stream, self.gold_stream)))
+        history = Trainer(model, rate, streams, schedule, saving).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
         self._export(network, history)

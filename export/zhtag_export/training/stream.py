@@ -133,3 +133,17 @@ class Stream:
         batches = [Packed.of(*self.draw(step), device) for step in range(count)]
         self.cursors = cursors
         return batches
+
+
+class Streams(list[Stream]):
+    """Several that are saved and resumed together."""
+
+    @property
+    def cursors(self) -> list[int]:
+        return [cursor for stream in self for cursor in stream.cursors]
+
+    @cursors.setter
+    def cursors(self, saved: list[int]) -> None:
+        values = iter(saved)
+        for stream in self:
+            stream.cursors = [next(values) for _ in stream.cursors]
