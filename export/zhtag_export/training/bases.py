@@ -1,5 +1,7 @@
 """The encoder that training starts from: a zhtag model or checkpoint, or any BERT."""
 
+import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +9,7 @@ import torch
 import transformers
 from transformers import BertConfig, BertForPreTraining, BertTokenizer
 
-from zhtag.errors import ModelError
+from zhtag.errors import InputError, ModelError
 from zhtag.model.folder import MANIFEST, bundled_path
 from zhtag.text.arrays import Floats
 from zhtag_export.characters import build_table
@@ -26,6 +28,21 @@ def load_base(name: str | None) -> Checkpoint:
         return _load_bert(str(name))
     except (OSError, ValueError, RuntimeError) as error:
         raise ModelError(f"cannot load the base {name}: {error}") from None
+
+
+def first_layers(base: Checkpoint, count: int | None) -> Checkpoint:
+    layers = base.config.num_hidden_layers
+    if count is None or count == layers:
+        return base
+    if count > layers:
+        raise InputError(f"base_layers = {count}: the base has {layers} layers")
+    if base.heads:
+        raise InputError("base_layers needs a base without heads, since heads read the last layer")
+    dropped = tuple(f"bert.encoder.layer.{layer}." for layer in range(count, layers))
+    config = copy.deepcopy(base.config)
+    config.num_hidden_layers = count
+    tensors = {key: each for key, each in base.tensors.items() if not key.startswith(dropped)}
+    return replace(base, config=config, tensors=tensors)
 
 
 def _load_bert(name: str) -> Checkpoint:

@@ -19,6 +19,7 @@ from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.narrowing import narrow_to_plan
 from zhtag_export.training.partial import drop_unmarked
 from zhtag_export.training.plan import Distillation, Plan, Source
+from zhtag_export.training.richest import keep_richest
 from zhtag_export.training.run import Run, work_folder
 from zhtag_export.training.stream import Packed, Stream
 from zhtag_export.training.students import new_student
@@ -88,6 +89,7 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
             drop_unmarked(data)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
+    keep_richest(data)
     add_swapped_names(data, plan)
     if settings.swapped_share:
         _add_swapped(data, plan, settings)

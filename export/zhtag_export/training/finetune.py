@@ -12,7 +12,7 @@ from zhtag.model.manifest import Head
 from zhtag_export.checkpoint import Checkpoint, extra, set_dropout
 from zhtag_export.fusion import Fusion
 from zhtag_export.network import Network
-from zhtag_export.training.bases import load_base
+from zhtag_export.training.bases import first_layers, load_base
 from zhtag_export.training.data import Data, limit_unlabelled, remove_test_sentences, split_dev
 from zhtag_export.training.gold import GoldLoss
 from zhtag_export.training.heads import with_heads
@@ -21,6 +21,7 @@ from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.narrowing import narrow_to_plan
 from zhtag_export.training.partial import drop_unmarked
 from zhtag_export.training.plan import Plan
+from zhtag_export.training.richest import keep_richest
 from zhtag_export.training.run import Run
 from zhtag_export.training.stream import Packed
 
@@ -62,7 +63,7 @@ def _frozen_layers(plan: Plan, layers: int, keeps_heads: bool) -> int:
 
 
 def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_seconds: float) -> None:
-    base = load_base(plan.base)
+    base = first_layers(load_base(plan.base), plan.base_layers)
     torch.manual_seed(plan.seed)
     for name, head in base.heads.items():
         if name in data.heads and set(head.labels) == set(data.heads[name].labels):
@@ -74,6 +75,7 @@ def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_secon
         drop_unmarked(data)
     remove_test_sentences(data, plan, start.character_ids)
     split_dev(data, plan)
+    keep_richest(data)
     limit_unlabelled(data, plan.seed)
     add_swapped_names(data, plan)
 

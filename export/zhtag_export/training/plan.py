@@ -34,6 +34,7 @@ class Source(_Fields):
     corrections: dict[str, str] = _later({})  # The right part of speech for each mistyped one.
     relabel: dict[str, dict[str, str]] = _later({})  # For a task, its name for each type that it learns.
     unmarked: dict[str, list[str]] = _later({})  # For a task, the types that the file's plain text may hide.
+    richest: float = _later(1, gt=0, le=1)  # The share of sentences to keep, those with most rare names.
 
     @model_validator(mode="after")
     def _about_its_tasks(self) -> Self:
@@ -106,12 +107,19 @@ class Plan(Effort):
     evaluations: int = Field(4, ge=1)
     weights: dict[str, float] = {}
     augment: Augmentation = Augmentation()
+    base_layers: int | None = _later(None, ge=1)
     feed_forward: int | None = _later(None, ge=1)
     head_learning_rate: float | None = _later(None, gt=0)
     swapped_names: float = _later(0, ge=0, lt=1)
     names: Path | None = _later(None)
     calibrate: bool = _later(False)
     row_tokens: int | None = _later(None, gt=0)
+
+    @model_validator(mode="after")
+    def _cuts_only_a_base(self) -> Self:
+        if self.base_layers and self.distill:
+            raise ValueError("base_layers is not for distilling")
+        return self
 
 
 class Pretraining(Effort):
