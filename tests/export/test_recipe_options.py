@@ -161,6 +161,22 @@ def test_a_temperature_undoes_overconfidence_and_finds_the_same_entities():
     assert best_temperature(tagger_at(0.5), "ner", sentences[:3]) == 1
 
 
+def test_calibration_meets_no_stale_memory_between_texts(monkeypatch):
+    checkpoint, empty = tiny_checkpoint(), np.empty
+
+    def stale(*args, **options):
+        array = empty(*args, **options)
+        if array.dtype == np.float32:
+            array.fill(3e38)
+        return array
+
+    tagger = live_tagger(Network.from_checkpoint(checkpoint), checkpoint)
+    sentences = [Sentence(f" {text}\n{text} ", 0, entities=[]) for text in random_texts(3)]
+    monkeypatch.setattr(np, "empty", stale)
+    with np.errstate(over="raise"):
+        assert best_temperature(tagger, "ner", sentences) == 1
+
+
 def write_recipe(folder, files, extra=""):
     drugs.write_entities(folder / "pills.jsonl", seed=5, label="PILL")
     (folder / "names.txt").write_text("DRUG 林林片", "utf-8")

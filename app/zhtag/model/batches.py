@@ -98,6 +98,6 @@ def run_batch(session: Session, batch: Batch) -> None:
     logits = dict(zip(heads, session.run(input_ids, heads), strict=True))
     for row, (job, (_, start, _, low, high)) in enumerate(batch):
         for head in job.heads:
-            if head not in job.logits:
-                job.logits[head] = np.empty((len(job.document.tokens), logits[head].shape[2]), np.float32)
+            if head not in job.logits:  # Zeros, since no window covers some of the whitespace.
+                job.logits[head] = np.zeros((len(job.document.tokens), logits[head].shape[2]), np.float32)
             job.logits[head][low:high] = logits[head][row, low - start + 1 : high - start + 1]
