@@ -108,7 +108,9 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     repeated("--dev", "TASK=FILE", "chooses the best weights (default: a tenth of each file)")
     repeated("--text", "FILE", "unlabelled text, a passage a line, to distil or rehearse on", Path)
     repeated("--exclude", "FILE", "labelled test files, whose sentences are removed from training", Path)
-    parser.add_argument("--recipe", metavar="NAME", help="base, small, base-cpu, small-cpu or a .toml file")
+    parser.add_argument(
+        "--recipe", metavar="NAME", help="base, small, compact, base-cpu, small-cpu or a .toml file"
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="for a recipe, by default runs/NAME")
     parser.add_argument("--dev-size", type=int, metavar="N", help="most sentences held out of a file (500)")
     parser.add_argument("--evaluations", type=int, metavar="N", help="times to score the dev set (4)")

@@ -53,6 +53,7 @@ def test_a_run_begun_without_these_options_keeps_its_fingerprint():
         ("small", "732f61897f9bfd15"),
         ("compact", "60f1f95240a73592"),
         ("base-cpu", "2c56a754fea93a23"),
+        ("small-cpu", "8e6d0b9a70fbd535"),
     ],
 )
 def test_released_recipes_keep_their_fingerprints(name, start):
