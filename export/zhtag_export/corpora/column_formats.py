@@ -9,6 +9,7 @@ from zhtag_export.corpora.sentence import LineError, Sentence, Span, join_words,
 from zhtag_export.corpora.tags import TAG, spans_of
 
 CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}\t*")
+UNER_ROW = re.compile(r"\d+\t([^\t]+)\t(O|[BI]-[^\t]+)\t[^\t]+\t[^\t]+")
 _SEPARATED = re.compile(r"(.*)([,;])([^,;]+)[,;]*")
 _POSITIONED = re.compile(r"(\D+|\d)\d+")
 
@@ -98,3 +99,16 @@ def read_conllu(lines: Sequence[str]) -> Iterator[Sentence]:
             yield Sentence(
                 text, block[0][0], words, with_labels(words, [row[3] for row in rows]) if tagged else None
             )
+
+
+def read_uner(lines: Sequence[str]) -> Iterator[Sentence]:
+    for block in _blocks(lines):
+        rows = []
+        for number, line in block:
+            if match := UNER_ROW.fullmatch(line):
+                rows.append(match)
+            elif not line.startswith("#"):
+                raise LineError(number, "expected a number, a word, a tag and two more columns")
+        if rows:
+            text, words = join_words([row[1] for row in rows])
+            yield Sentence(text, block[0][0], words, None, spans_of([row[2] for row in rows], words))

@@ -7,7 +7,7 @@ from typing import Any
 
 from zhtag_export.corpora.sentence import LineError, Sentence, Span, trimmed
 
-_SPAN_FIELDS = ("entities", "label", "labels", "spans")
+_SPAN_FIELDS = ("entities", "label", "labels", "spans", "entity")
 
 log = logging.getLogger("zhtag")
 
@@ -23,13 +23,16 @@ def _spans(labels: Any) -> Iterator[tuple[Any, Any, Any, str | None]]:
         if isinstance(span, dict):
             suffix = "_offset" if "start_offset" in span else ""
             yield span[f"start{suffix}"], span[f"end{suffix}"], span["label"], span.get("text")
+        elif len(span) == 4:  # CNERTA.
+            start, end, claimed, label = span
+            yield start, end, label, claimed
         else:
             start, end, label = span
             yield start, end, label, None
 
 
-def _sentence(record: Any, number: int) -> Sentence:
-    text = record["text"] if "text" in record else record["data"]
+def _sentence(record: Any, number: int, nested: list[str]) -> Sentence:
+    text = record[next((field for field in ("text", "data", "sentence") if field in record), "text")]
     text.encode()  # Fails on a lone surrogate, or on what is no string.
     present = [record[field] for field in _SPAN_FIELDS if field in record]
     if not present:
@@ -53,17 +56,20 @@ def _sentence(record: Any, number: int) -> Sentence:
         outer, inner = (repr(text[start:end]) for start, end, _ in (entities[-1], span))
         if span.end > entities[-1].end or span[:2] == entities[-1][:2]:
             raise LineError(number, f"{outer} and {inner} overlap; a head gives each character one label")
-        log.warning("line %d: leaving out %s, which lies inside %s", number, inner, outer)
+        nested.append(f"line {number}: leaving out {inner}, which lies inside {outer}")
     return Sentence(text, number, entities=entities)
 
 
 def read_jsonl(lines: Sequence[str]) -> Iterator[Sentence]:
+    nested: list[str] = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            yield _sentence(json.loads(line), number)
+            yield _sentence(json.loads(line), number, nested)
         except json.JSONDecodeError as error:
             raise LineError(number, f"expected one JSON object on each line: {error.msg}") from None
         except (KeyError, TypeError, ValueError, AttributeError):
             raise LineError(number, 'expected {"text": "…", "label": [[start, end, "TYPE"], …]}') from None
+    if nested:
+        log.warning("%d nested entities; the first is on %s", len(nested), nested[0])

@@ -9,6 +9,9 @@ from zhtag_export.corpora.tags import spans_of
 
 TAGGED = re.compile(r'(.+?)[\t,;]"?([bmesBMES](?: ?[bmesBMES])*)"?[\s,;]*')
 WORD_POS = re.compile(r"(\[(?=.+/))?(.+?)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
+_BRACKETS = {"[": "PER", "(": "LOC", "<": "ORG"}
+_BRACKETED = re.compile(r"[^][()<>]|\[[^][()<>]+\]|\([^][()<>]+\)|<[^][()<>]+>")
+AISHELL = re.compile(rf"BAC\d+S\d+W\d+\s+((?:{_BRACKETED.pattern})+)")
 _PARAGRAPH_ID = re.compile(r"\d{8}-\d{2}-\d{3}-\d{3}/m")
 _ENTITY_TAGS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
 
@@ -88,3 +91,16 @@ def _named(tagged: list[Span], matches: list[re.Match[str]]) -> list[Span]:
         if match[4]:
             opened = surname = None
     return entities
+
+
+def read_aishell(lines: Sequence[str]) -> Iterator[Sentence]:
+    for number, line in _filled(lines):
+        if not (match := AISHELL.fullmatch(line)):
+            raise LineError(number, "expected an id, then text with [PER], (LOC) and <ORG> in brackets")
+        text, entities = "", []
+        for piece in _BRACKETED.findall(match[1]):
+            if label := _BRACKETS.get(piece[0]):
+                piece = piece[1:-1]
+                entities.append(Span(len(text), len(text) + len(piece), label))
+            text += piece
+        yield Sentence(text, number, entities=entities)

@@ -14,9 +14,24 @@ from typing import IO, cast
 from zhtag.errors import FileError
 from zhtag.model.manifest import HeadKind
 from zhtag.text.files import decoded_lines
-from zhtag_export.corpora.column_formats import CONLLU_ROW, read_conll, read_conllu, token_and_tag
+from zhtag_export.corpora.column_formats import (
+    CONLLU_ROW,
+    UNER_ROW,
+    read_conll,
+    read_conllu,
+    read_uner,
+    token_and_tag,
+)
 from zhtag_export.corpora.json_formats import read_jsonl
-from zhtag_export.corpora.line_formats import TAGGED, WORD_POS, read_tagged, read_word_pos, read_words
+from zhtag_export.corpora.line_formats import (
+    AISHELL,
+    TAGGED,
+    WORD_POS,
+    read_aishell,
+    read_tagged,
+    read_word_pos,
+    read_words,
+)
 from zhtag_export.corpora.sentence import LineError, Sentence
 from zhtag_export.corpora.tags import TAG
 
@@ -27,6 +42,8 @@ FORMATS: dict[str, Callable[[Sequence[str]], Iterator[Sentence]]] = {
     "conll": read_conll,
     "conllu": read_conllu,
     "jsonl": read_jsonl,
+    "aishell": read_aishell,
+    "uner": read_uner,
 }
 TASK_KINDS: dict[str, HeadKind] = {
     "fine": "words",
@@ -60,6 +77,10 @@ def _looks_like(line: str) -> str:
         return "jsonl"
     if CONLLU_ROW.fullmatch(line):
         return "conllu"
+    if UNER_ROW.fullmatch(line):
+        return "uner"
+    if AISHELL.fullmatch(line):
+        return "aishell"
     if (tagged := TAGGED.fullmatch(line)) and len(tagged[2]) > 1:
         return "tagged"
     if (row := token_and_tag(line)) and TAG.fullmatch(row[1]) and len(tokens) <= 5:
