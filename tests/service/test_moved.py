@@ -1,0 +1,35 @@
+import importlib
+import pickle
+import sys
+
+import pytest
+
+from zhtag.moved import keep_old_paths
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    (tmp_path / "shop/new").mkdir(parents=True)
+    (tmp_path / "shop/new/till.py").write_text("class Till: ...\nKIND = 'till'\n")
+    (tmp_path / "shop/new/shelf.py").write_text("class Shelf: ...\nKIND = 'shelf'\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
+    keep_old_paths({"shop.till": "shop.new.till", "shop.both": ("shop.new.till", "shop.new.shelf")})
+    yield importlib.import_module("shop")
+    for name in [name for name in sys.modules if name.partition(".")[0] == "shop"]:
+        del sys.modules[name]
+
+
+def test_an_old_path_is_the_new_module_and_loads_it_only_when_asked(package):
+    assert "shop.new.till" not in sys.modules
+    old = importlib.import_module("shop.till")
+    assert old is package.till is sys.modules["shop.new.till"]
+    assert old.__spec__.name == "shop.new.till"
+    assert pickle.loads(b"cshop.till\nTill\n.") is old.Till
+    with pytest.raises(ModuleNotFoundError):
+        importlib.import_module("shop.other")
+
+
+def test_a_split_module_holds_the_names_of_its_parts(package):
+    both = importlib.import_module("shop.both")
+    assert (both.Till, both.Shelf, both.KIND) == (package.new.till.Till, package.new.shelf.Shelf, "till")
