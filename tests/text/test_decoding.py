@@ -3,10 +3,10 @@ from itertools import product
 import numpy as np
 import pytest
 
+from zhtag.text.decoding.probabilities import entity_probabilities
+from zhtag.text.decoding.schemes import bio, bmes
+from zhtag.text.decoding.viterbi import best_path
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
-from zhtag.text.probabilities import entity_probabilities
-from zhtag.text.schemes import bio, bmes
-from zhtag.text.viterbi import best_path
 
 BIO = ["O", "B-A", "I-A", "B-C", "I-C"]
 
@@ -146,5 +146,5 @@ def test_distant_text_has_next_to_no_say_in_a_score(monkeypatch):
     path = best_path(scores, edges, scheme)
     starts, ends = np.array([span[:2] for span in entities_of([BIO[each] for each in path])]).T
     near = entity_probabilities(scores, edges, scheme, path, starts, ends)
-    monkeypatch.setattr("zhtag.text.probabilities._CONTEXT", 300)
+    monkeypatch.setattr("zhtag.text.decoding.probabilities._CONTEXT", 300)
     assert near == pytest.approx(entity_probabilities(scores, edges, scheme, path, starts, ends), abs=1e-3)

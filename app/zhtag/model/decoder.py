@@ -8,11 +8,11 @@ from zhtag.model.batches import Job
 from zhtag.model.manifest import Manifest
 from zhtag.model.query import POS, Query
 from zhtag.text.arrays import Bytes, Floats, Ints, covered
+from zhtag.text.decoding.probabilities import entity_probabilities, softmax
+from zhtag.text.decoding.schemes import bio, bmes
+from zhtag.text.decoding.viterbi import best_path
 from zhtag.text.dictionary import Matches, find_matches
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
-from zhtag.text.probabilities import entity_probabilities, softmax
-from zhtag.text.schemes import bio, bmes
-from zhtag.text.viterbi import best_path
 
 # A soft entry matches where the model gives each of its ends at least this chance of being a word edge.
 SOFT_EDGE = 0.05

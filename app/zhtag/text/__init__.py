@@ -1,1 +1,12 @@
-"""Pure functions from text to arrays, and from scores to spans."""
+
+
+from zhtag.moved import keep_old_paths
+
+keep_old_paths(
+    {
+        "zhtag.text.lanes": "zhtag.text.decoding.lanes",
+        "zhtag.text.probabilities": "zhtag.text.decoding.probabilities",
+        "zhtag.text.schemes": "zhtag.text.decoding.schemes",
+        "zhtag.text.viterbi": "zhtag.text.decoding.viterbi",
+    }
+)

@@ -5,8 +5,8 @@ from math import isqrt
 import numpy as np
 
 from zhtag.text.arrays import Bytes, Floats, Ints, covered
-from zhtag.text.lanes import lanes, stretches
-from zhtag.text.schemes import Scheme
+from zhtag.text.decoding.lanes import lanes, stretches
+from zhtag.text.decoding.schemes import Scheme
 
 # Splitting a long stretch costs labels³ for each position, which beats a numpy call only for few labels.
 _LONG, _FEW_LABELS = 600, 17

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhtag.text.arrays import Bytes, Floats, Ints
-from zhtag.text.lanes import lanes
-from zhtag.text.schemes import Scheme
+from zhtag.text.decoding.lanes import lanes
+from zhtag.text.decoding.schemes import Scheme
 
 Doubles = NDArray[np.float64]
 

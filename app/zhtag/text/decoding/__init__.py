@@ -1,0 +1,1 @@
+"""From a head's logits to spans: tag schemes, Viterbi, probabilities and overlaps."""
