@@ -1,0 +1,28 @@
+"""Rules that find values and personal data, whatever model is loaded."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+
+from zhtag.text.recognisers.found import Found, Recogniser
+from zhtag.text.recognisers.plain import Plain
+
+__all__ = ["RECOGNISERS", "Found", "Recogniser"]
+
+
+@dataclass(frozen=True)
+class _Rules:
+    """Imports its package on first use, since the patterns and libraries would slow every start."""
+
+    package: str
+    labels: tuple[str, ...]
+
+    def find(self, text: str) -> list[Found]:
+        plain = Plain(text)
+        return plain.restore(import_module(f"{__name__}.{self.package}").scan(plain))
+
+
+RECOGNISERS: Mapping[str, Recogniser] = {
+    "pii": _Rules("pii", ("PHONE", "ID_CARD", "BANK_CARD", "EMAIL", "IP", "PLATE", "CREDIT_CODE", "ADDRESS")),
+    "values": _Rules("values", ("DATE", "TIME", "DURATION", "MONEY", "PERCENT", "QUANTITY", "NUMBER")),
+}
