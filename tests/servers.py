@@ -15,8 +15,8 @@ import uvicorn
 from prometheus_client.parser import text_string_to_metric_families
 
 from zhtag import Tagger
-from zhtag.service.app import create_app
-from zhtag.service.core import Service
+from zhtag.service.engine.core import Service
+from zhtag.service.http.app import create_app
 from zhtag.service.settings import Settings
 
 ROOT = Path(__file__).parents[1]

@@ -4,7 +4,7 @@ import pytest
 
 from zhtag import InputError
 from zhtag.model.query import Query
-from zhtag.service.grouping import Grouper
+from zhtag.service.engine.grouping import Grouper
 
 
 def test_a_members_fault_or_hang_up_stays_its_own(tiny):

@@ -6,6 +6,32 @@ import pytest
 
 from zhtag.moved import keep_old_paths
 
+RELEASED = {
+    "app": "create_app",
+    "batcher": "FAILURES_BEFORE_UNREADY Batcher",
+    "core": "Service",
+    "draining": "drain_on_signals",
+    "grouping": "Grouper",
+    "hf": "Strings HfParameters HfRequest HfEntity add_hf",
+    "metrics": "SHARED_FOLDER Metrics forget_dead_workers RequestMetrics",
+    "operations": "add_operations",
+    "priority": "give_way",
+    "refusals": "STATUSES Refusal over_limit refuse",
+    "reloading": "WatchedDictionary",
+    "schemas": "EXAMPLE Label EntryText Strict DictionaryEntry AnyEntry TextRequest SegmentRequest EntityRequest "
+    "NerRequest AnalyzeRequest Results ErrorDetail ErrorReply Health HeadInfo Info",
+    "server": "COLLECT_EVERY worker_app run_service serve",
+    "settings": "Settings flag variable",
+    "tagging": "add_tagging_route json_reply add_tagging",
+    "transport": "check_key TaggingRoute Shortcut",
+    "watch": "hung_up Watch",
+}
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_services_released_names_import(name):
+    assert set(RELEASED[name].split()) <= set(vars(importlib.import_module(f"zhtag.service.{name}")))
+
 
 @pytest.fixture
 def package(tmp_path, monkeypatch):

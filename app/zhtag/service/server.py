@@ -17,10 +17,10 @@ from uvicorn.config import STARTUP_FAILURE
 from zhtag.errors import ZhtagError
 from zhtag.model.cores import usable_cores
 from zhtag.model.tagger import Tagger
-from zhtag.service.app import create_app
-from zhtag.service.core import Service
-from zhtag.service.metrics import SHARED_FOLDER, forget_dead_workers
-from zhtag.service.priority import give_way
+from zhtag.service.engine.core import Service
+from zhtag.service.engine.metrics import SHARED_FOLDER, forget_dead_workers
+from zhtag.service.engine.priority import give_way
+from zhtag.service.http.app import create_app
 from zhtag.service.settings import Settings
 
 _HANDOVER = "_ZHTAG_WORKER_SETTINGS"

@@ -12,14 +12,15 @@ from starlette.responses import FileResponse, Response
 
 from zhtag import __version__
 from zhtag.errors import ZhtagError
-from zhtag.service.core import Service
-from zhtag.service.draining import drain_on_signals
-from zhtag.service.hf import add_hf
-from zhtag.service.metrics import RequestMetrics
-from zhtag.service.operations import add_operations
-from zhtag.service.refusals import Refusal, refuse
-from zhtag.service.tagging import add_tagging
-from zhtag.service.transport import Shortcut
+from zhtag.service.engine.core import Service
+from zhtag.service.engine.refusals import Refusal
+from zhtag.service.http.draining import drain_on_signals
+from zhtag.service.http.hf import add_hf
+from zhtag.service.http.metrics import RequestMetrics
+from zhtag.service.http.operations import add_operations
+from zhtag.service.http.refusals import refuse
+from zhtag.service.http.tagging import add_tagging
+from zhtag.service.http.transport import Shortcut
 
 _PAGE = Path(__file__).parent / "page"
 

@@ -1,14 +1,11 @@
 """Prometheus metrics. Every label comes from a fixed set."""
 
 import os
-import time
 from collections.abc import Collection
-from functools import cache
 from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # Set when several workers add up their metrics.
 
@@ -67,30 +64,3 @@ def forget_dead_workers() -> None:
             os.kill(pid, 0)  # Signal 0 only asks whether the process exists.
         except ProcessLookupError:
             mark_process_dead(pid)
-
-
-class RequestMetrics:
-    """Middleware that counts and times every request."""
-
-    def __init__(self, app: ASGIApp, metrics: Metrics, routes: Collection[str]) -> None:
-        self._app, self._routes = app, routes
-        self._counter, self._timer = cache(metrics.requests.labels), cache(metrics.request_duration.labels)
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        route = scope["path"] if scope["path"] in self._routes else "other"
-        began = time.perf_counter()
-
-        async def send_counted(message: Message) -> None:
-            # Before the reply leaves, so that a scrape that follows it sees it.
-            if message["type"] == "http.response.start":
-                self._counter(route, int(message["status"])).inc()
-                self._timer(route).observe(time.perf_counter() - began)
-            await send(message)
-
-        try:
-            await self._app(scope, receive, send_counted)
-        except Exception:
-            self._counter(route, 500).inc()
-            raise

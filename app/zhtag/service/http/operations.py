@@ -6,9 +6,9 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.responses import PlainTextResponse, Response
 
 from zhtag import __version__
-from zhtag.service.core import Service
-from zhtag.service.schemas import ErrorReply, HeadInfo, Health, Info
-from zhtag.service.transport import check_key
+from zhtag.service.engine.core import Service
+from zhtag.service.http.schemas import ErrorReply, HeadInfo, Health, Info
+from zhtag.service.http.transport import check_key
 
 _LIMITS = {"max_body_bytes", "max_texts", "max_characters", "max_dictionary_entries", "deadline"}
 

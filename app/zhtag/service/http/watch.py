@@ -5,7 +5,7 @@ from typing import Self
 
 from starlette.types import Receive
 
-from zhtag.service.refusals import Refusal
+from zhtag.service.engine.refusals import Refusal
 
 # Listening for a hang-up costs as much as decoding a sentence, so only a request that lasts gets a listener.
 _PATIENCE = 0.1

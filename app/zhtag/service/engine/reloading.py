@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from zhtag.errors import ZhtagError
-from zhtag.service.metrics import Metrics
+from zhtag.service.engine.metrics import Metrics
 from zhtag.text.dictionary_files import load_dictionary
 
 _POLL_SECONDS = 0.5

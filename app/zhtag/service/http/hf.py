@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from zhtag.model.query import Query
 from zhtag.model.results import Recognition, Result
-from zhtag.service.core import Service
-from zhtag.service.schemas import EXAMPLE, Strict
-from zhtag.service.tagging import add_tagging_route, json_reply
+from zhtag.service.engine.core import Service
+from zhtag.service.http.schemas import EXAMPLE, Strict
+from zhtag.service.http.tagging import add_tagging_route, json_reply
 
 Strings = Annotated[list[str], Field(fail_fast=True)]
 

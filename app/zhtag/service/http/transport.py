@@ -13,10 +13,11 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from zhtag.errors import InputError, ZhtagError
-from zhtag.service.core import Service
-from zhtag.service.refusals import Refusal, over_limit, refuse
+from zhtag.service.engine.core import Service
+from zhtag.service.engine.refusals import Refusal, over_limit
+from zhtag.service.http.refusals import refuse
+from zhtag.service.http.watch import Watch, hung_up
 from zhtag.service.settings import Settings
-from zhtag.service.watch import Watch, hung_up
 
 
 def check_key(request: Request, settings: Settings) -> None:

@@ -6,7 +6,7 @@ import signal
 import threading
 from types import FrameType
 
-from zhtag.service.core import Service
+from zhtag.service.engine.core import Service
 
 log = logging.getLogger("zhtag")
 

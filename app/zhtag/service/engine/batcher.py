@@ -14,9 +14,9 @@ import numpy as np
 from zhtag.errors import ModelError
 from zhtag.model.batches import Batch, Job, WindowQueue, run_batch, width
 from zhtag.model.tagger import Tagger
-from zhtag.service.metrics import Metrics
-from zhtag.service.priority import give_way
-from zhtag.service.refusals import Refusal
+from zhtag.service.engine.metrics import Metrics
+from zhtag.service.engine.priority import give_way
+from zhtag.service.engine.refusals import Refusal
 from zhtag.text.document import UNK
 
 FAILURES_BEFORE_UNREADY = 3

@@ -8,9 +8,16 @@ from starlette.responses import Response
 
 from zhtag.model.query import POS, Query
 from zhtag.model.results import Analysis, Recognition, Result, Segmentation, json_fields
-from zhtag.service.core import Service
-from zhtag.service.schemas import AnalyzeRequest, ErrorReply, NerRequest, Results, SegmentRequest, TextRequest
-from zhtag.service.transport import TaggingRoute
+from zhtag.service.engine.core import Service
+from zhtag.service.http.schemas import (
+    AnalyzeRequest,
+    ErrorReply,
+    NerRequest,
+    Results,
+    SegmentRequest,
+    TextRequest,
+)
+from zhtag.service.http.transport import TaggingRoute
 from zhtag.text.dictionary import Entry
 
 _REFUSALS = {

@@ -3,7 +3,8 @@
 import orjson
 from starlette.responses import Response
 
-from zhtag.errors import InputError, ModelError, ZhtagError
+from zhtag.errors import InputError, ModelError
+from zhtag.service.engine.refusals import Refusal
 
 STATUSES = {
     "invalid_json": 400,
@@ -20,16 +21,6 @@ STATUSES = {
     "deadline_exceeded": 504,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
-
-
-class Refusal(ZhtagError):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
-def over_limit(what: str, limit: int, option: str) -> Refusal:
-    return Refusal("too_large", f"{what}: the limit is {limit:,} ({option})")
 
 
 def refuse(error: Exception) -> Response:

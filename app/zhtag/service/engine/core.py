@@ -9,11 +9,11 @@ from zhtag.model.batches import Job
 from zhtag.model.query import Query
 from zhtag.model.results import Result
 from zhtag.model.tagger import Tagger
-from zhtag.service.batcher import Batcher
-from zhtag.service.grouping import Grouper
-from zhtag.service.metrics import Metrics
-from zhtag.service.refusals import Refusal, over_limit
-from zhtag.service.reloading import WatchedDictionary
+from zhtag.service.engine.batcher import Batcher
+from zhtag.service.engine.grouping import Grouper
+from zhtag.service.engine.metrics import Metrics
+from zhtag.service.engine.refusals import Refusal, over_limit
+from zhtag.service.engine.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
 from zhtag.text.dictionary import Dictionary, Entry
 from zhtag.text.windows import SPECIAL_TOKENS

@@ -1,0 +1,1 @@
+"""Queueing, batching and workers. Nothing here knows of HTTP."""

@@ -1,0 +1,1 @@
+"""Routes, schemas, middleware and the page."""
