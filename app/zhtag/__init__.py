@@ -3,10 +3,11 @@
 from importlib.metadata import version
 
 from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagError
-from zhtag.model.results import Analysis, Entity, Recognition, Segmentation
+from zhtag.model.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
 from zhtag.model.tagger import Tagger
 from zhtag.text.dictionary import Dictionary, Entry
 from zhtag.text.dictionary_files import load_dictionary
+from zhtag.text.redaction import Redactor
 
 __version__ = version("zhtag")
 __all__ = [
@@ -19,8 +20,11 @@ __all__ = [
     "InputError",
     "ModelError",
     "Recognition",
+    "Redaction",
+    "Redactor",
     "Segmentation",
     "Tagger",
+    "ValuedEntity",
     "ZhtagError",
     "load_dictionary",
 ]

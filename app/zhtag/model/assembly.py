@@ -6,9 +6,20 @@ import numpy as np
 
 from zhtag.model.decoder import Entities, Words
 from zhtag.model.query import Query
-from zhtag.model.results import Analysis, Entity, Recognition, Result, Segmentation
+from zhtag.model.results import (
+    Analysis,
+    AnalysisWithTerms,
+    Entity,
+    Recognition,
+    Redaction,
+    Result,
+    Segmentation,
+    ValuedEntity,
+)
 from zhtag.text.arrays import Codes, Ints
 from zhtag.text.document import Document
+from zhtag.text.folding import terms
+from zhtag.text.redaction import Redactor
 
 
 def _slices(codes: Codes, starts: Ints, ends: Ints) -> list[str]:
@@ -71,6 +82,10 @@ def _segmentations(locator: _Locator, words: Words, query: Query) -> list[Segmen
     results = [
         Segmentation(pieces[part], spans[part], words.pos[part] if query.pos else None) for part in parts
     ]
+    if query.terms:
+        folded = terms(pieces)
+        for result, part in zip(results, parts, strict=True):
+            result.terms = folded[part]
     if query.tags:
         for result, length in zip(results, locator.lengths(), strict=True):
             result.tags = _bmes_tags(result.spans, length)
@@ -80,6 +95,9 @@ def _segmentations(locator: _Locator, words: Words, query: Query) -> list[Segmen
 def _recognitions(locator: _Locator, entities: Entities, query: Query) -> list[Recognition]:
     pieces, starts, ends, parts = locator.locate(entities.starts, entities.ends)
     found = list(map(Entity, pieces, entities.labels, starts, ends, entities.scores))
+    for index, value in enumerate(entities.values):
+        if value is not None:
+            found[index] = ValuedEntity(**vars(found[index]), value=value)
     results = [Recognition(found[part]) for part in parts]
     if query.tags:
         for result, length in zip(results, locator.lengths(), strict=True):
@@ -87,11 +105,28 @@ def _recognitions(locator: _Locator, entities: Entities, query: Query) -> list[R
     return results
 
 
+def _redacted(document: Document, entities: Entities, redactor: Redactor) -> list[str]:
+    in_code_points = _recognitions(_Locator(document, utf16=False), entities, Query())
+    return [
+        redactor.replace(document.text[start : end - 1], each.entities)
+        for (start, end), each in zip(pairwise(document.origins), in_code_points, strict=True)
+    ]
+
+
+def _analysis(cut: Segmentation, named: Recognition) -> Analysis:
+    if cut.terms is None:
+        return Analysis(cut.words, cut.spans, cut.pos, named.entities)
+    return AnalysisWithTerms(cut.words, cut.spans, cut.pos, named.entities, cut.terms)
+
+
 def assemble(document: Document, words: Words, entities: Entities, query: Query) -> list[Result]:
     locator = _Locator(document, query.offsets == "utf16")
     if query.schema is None:
         return list(_segmentations(locator, words, query))
+    named = _recognitions(locator, entities, query)
+    if query.redaction:
+        texts = _redacted(document, entities, query.redaction.redactor)
+        return [Redaction(text, each.entities) for text, each in zip(texts, named, strict=True)]
     if query.granularity is None:
-        return list(_recognitions(locator, entities, query))
-    pairs = zip(_segmentations(locator, words, query), _recognitions(locator, entities, query), strict=True)
-    return [Analysis(cut.words, cut.spans, cut.pos, named.entities) for cut, named in pairs]
+        return list(named)
+    return list(map(_analysis, _segmentations(locator, words, query), named))

@@ -1,18 +1,24 @@
 """From a job's logits to words and entities, as ranges of units."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from zhtag.model.batches import Job
 from zhtag.model.manifest import Manifest
-from zhtag.model.query import POS, Query
+from zhtag.model.query import PII, POS, Query
 from zhtag.text.arrays import Bytes, Floats, Ints, covered
-from zhtag.text.decoding.probabilities import entity_probabilities, softmax
+from zhtag.text.decoding.entities import best_entities
+from zhtag.text.decoding.mentions import spans_to_redact
+from zhtag.text.decoding.overlaps import settle, to_units
+from zhtag.text.decoding.probabilities import softmax
 from zhtag.text.decoding.schemes import bio, bmes
 from zhtag.text.decoding.viterbi import best_path
 from zhtag.text.dictionary import Matches, find_matches
+from zhtag.text.document import Document
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
+from zhtag.text.recognisers import RECOGNISERS, Found
 
 # A soft entry matches where the model gives each of its ends at least this chance of being a word edge.
 SOFT_EDGE = 0.05
@@ -32,6 +38,7 @@ class Entities(NamedTuple):
     ends: Ints
     labels: list[str]
     scores: list[float]
+    values: Sequence[str | None] = ()
 
 
 NO_WORDS = Words(_NONE, _NONE, [])
@@ -46,6 +53,7 @@ class Decoder:
             for name, head in manifest.heads.items()
             if head.kind != "classes"
         }
+        self._entity_heads = {name for name, head in manifest.heads.items() if head.kind == "entities"}
 
     def decode(self, job: Job, query: Query) -> tuple[Words, Entities]:
         document = job.document
@@ -56,15 +64,16 @@ class Decoder:
         matches = self._match(job, query, logits) if query.dictionaries else _NO_MATCHES
         if matches.entries:
             edges[covered(matches.starts + 1, matches.ends, len(edges))] = JOIN
-            _cut(edges, matches.starts, matches.ends, WORD_CUT)
+            _cut(edges, matches.starts, matches.ends)
 
         words, entities = NO_WORDS, NO_ENTITIES
         if query.schema is not None:
-            entities = self._entities(logits[query.schema], edges, query.schema, matches, query.min_score)
+            entities = self._entities(document, logits, edges, matches, query)
         if query.granularity is not None:
             if entities.labels:
-                _cut(edges, entities.starts, entities.ends, WORD_CUT)
-            found = [self._words(logits, edges, head, matches, query.pos) for head in query.word_heads]
+                edges[entities.starts] = edges[entities.ends] = CUT
+            heads = ["fine", "coarse"] if query.indexes(self._manifest) else query.word_heads
+            found = [self._words(logits, edges, head, matches, query.pos) for head in heads]
             words = found[0] if len(found) == 1 else _union(*found)
         return words, entities
 
@@ -94,40 +103,36 @@ class Decoder:
         return Words(starts, np.concatenate([starts[1:], [len(path)]]), tags)
 
     def _entities(
-        self, logits: Floats, edges: Bytes, head: str, matches: Matches, min_score: float
+        self, document: Document, logits: dict[str, Floats], edges: Bytes, matches: Matches, query: Query
     ) -> Entities:
-        scheme = self._schemes[head]
-        found = [
-            (int(matches.starts[index]), int(matches.ends[index]), entry.label, 1.0)
-            for index, entry in enumerate(matches.entries)
-            if entry.label
+        """The dictionary's come first, then the recognisers', then those of each head in turn."""
+        heads = [name for name in query.schemas if name in self._entity_heads]
+        ranked = [
+            to_units(recogniser.find(document.text), document, edges, greedy=name == PII)
+            for name, recogniser in RECOGNISERS.items()
+            if name in query.schemas and name not in heads
         ]
-        if found:
-            # The label need not be one of the model's, so the model is kept out of these ranges.
-            low, high = np.array([each[:2] for each in found]).T
-            logits[covered(low, high, len(logits)), 1:] = -np.inf
-            _cut(edges, low, high, CUT)
-
-        scores = scheme.masked(logits, edges)
-        path = best_path(scores, edges, scheme)
-        opens = scheme.opens.take(path)
-        starts = opens.nonzero()[0]
-        if len(starts):
-            stops = np.concatenate([(opens | (path == 0)).nonzero()[0], [len(path)]])
-            ends = stops[stops.searchsorted(starts, "right")]
-            chances = entity_probabilities(scores, edges, scheme, path, starts, ends).round(4).tolist()
-            labels = [scheme.labels[label][2:] for label in path[starts].tolist()]
-            found += zip(starts.tolist(), ends.tolist(), labels, chances, strict=True)
-        found = sorted(each for each in found if each[3] >= min_score)
-        if not found:
+        ranked += [best_entities(logits[head], edges, self._schemes[head]) for head in heads]
+        if query.min_score:
+            ranked = [[span for span in spans if span.score >= query.min_score] for spans in ranked]
+        if query.redaction:
+            spans = spans_to_redact(document, _labelled(matches), ranked, query.redaction.labels)
+        else:
+            spans = settle([_labelled(matches), *ranked])
+        if not spans:
             return NO_ENTITIES
-        firsts, lasts, names, chances = zip(*found, strict=True)
-        return Entities(np.array(firsts), np.array(lasts), list(names), list(chances))
+        starts, ends, labels, scores, values = zip(*spans, strict=True)
+        return Entities(np.array(starts), np.array(ends), list(labels), list(scores), values)
 
 
-def _cut(edges: Bytes, starts: Ints, ends: Ints, kind: int) -> None:
+def _labelled(matches: Matches) -> list[Found]:
+    rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.entries, strict=True)
+    return [Found(start, end, entry.label) for start, end, entry in rows if entry.label]
+
+
+def _cut(edges: Bytes, starts: Ints, ends: Ints) -> None:
     at = np.concatenate([starts, ends])
-    edges[at[edges[at] == FREE] if kind == WORD_CUT else at] = kind
+    edges[at[edges[at] == FREE]] = WORD_CUT
 
 
 def _union(fine: Words, coarse: Words) -> Words:

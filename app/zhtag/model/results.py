@@ -13,6 +13,18 @@ class Entity:
     end: int
     score: float
 
+    @property
+    def value(self) -> str | None:
+        """Not a field, so that only a `ValuedEntity` has the key in `asdict` and in JSON."""
+        return None
+
+
+@dataclass
+class ValuedEntity(Entity):
+    """An entity whose text fixes a `value`: ISO 8601, a decimal, or a decimal and its currency or unit."""
+
+    value: str = ""
+
 
 @dataclass
 class Segmentation:
@@ -22,13 +34,14 @@ class Segmentation:
     spans: list[tuple[int, int]]
     pos: list[str] | None = None
     tags: list[str] | None = None
+    terms: list[str] | None = None
 
 
 @dataclass
 class Recognition:
     """The entities of one text."""
 
-    entities: list[Entity]
+    entities: list[Entity | ValuedEntity]
     tags: list[str] | None = None
 
 
@@ -39,10 +52,30 @@ class Analysis:
     words: list[str]
     spans: list[tuple[int, int]]
     pos: list[str] | None
-    entities: list[Entity]
+    entities: list[Entity | ValuedEntity]
+
+    @property
+    def terms(self) -> list[str] | None:
+        """Not a field, so that `asdict` equals the JSON with and without terms."""
+        return None
 
 
-Result = Segmentation | Recognition | Analysis
+@dataclass
+class AnalysisWithTerms(Analysis):
+    """An analysis with each word's lower-case, half-width, Simplified form."""
+
+    terms: list[str] | None = None
+
+
+@dataclass
+class Redaction:
+    """One text with its `entities` replaced. Their offsets are into the input."""
+
+    text: str
+    entities: list[Entity | ValuedEntity]
+
+
+Result = Segmentation | Recognition | Analysis | Redaction
 
 
 def json_fields(result: Result) -> dict[str, object]:

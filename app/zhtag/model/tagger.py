@@ -11,12 +11,22 @@ from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.model.decoder import Decoder
 from zhtag.model.folder import ModelFolder, open_folder
 from zhtag.model.manifest import Precision
-from zhtag.model.query import POS, DictionaryMode, Offsets, Query
-from zhtag.model.results import Analysis, Recognition, Result, Segmentation
+from zhtag.model.query import (
+    POS,
+    REDACTION_SCHEMA,
+    DictionaryMode,
+    Offsets,
+    Query,
+    Redacting,
+    granularities,
+    schemas,
+)
+from zhtag.model.results import Analysis, Recognition, Redaction, Result, Segmentation
 from zhtag.model.session import Device, Session
 from zhtag.text.dictionary import Dictionary, Entry
 from zhtag.text.document import encode
 from zhtag.text.pinyin import syllable_numbers
+from zhtag.text.redaction import Mode, Redactor
 from zhtag.text.windows import windows
 
 
@@ -30,18 +40,40 @@ class SegmentOptions(CommonOptions, total=False):
     granularity: str
     pos: bool
     tags: bool
+    terms: bool
 
 
 class NerOptions(CommonOptions, total=False):
-    schema: str
+    schema: str | Sequence[str]
     min_score: float
     tags: bool
 
 
 class AnalyzeOptions(CommonOptions, total=False):
     granularity: str
-    schema: str
+    schema: str | Sequence[str]
     min_score: float
+    terms: bool
+
+
+class RedactOptions(CommonOptions, total=False):
+    mode: Mode | Redactor
+    schema: str | Sequence[str]
+    labels: Iterable[str]
+    min_score: float
+
+
+def _with_options(query: Query, options: CommonOptions, known: type) -> Query:
+    for name, value in options.items():
+        if name not in known.__annotations__:
+            raise TypeError(f"unexpected option {name!r}; known are {', '.join(known.__annotations__)}")
+        if value is not None and hasattr(query, name):
+            setattr(query, name, value)
+    if (entries := options.get("dictionary")) is not None:
+        query.dictionaries = (entries if isinstance(entries, Dictionary) else Dictionary(entries),)
+    if not isinstance(query.schema, str | None):
+        query.schema = query.schemas
+    return query
 
 
 class Tagger:
@@ -73,13 +105,23 @@ class Tagger:
         folder = open_folder(model)
         return cls(folder, Session(folder, device, precision, threads))
 
+    @property
+    def schemas(self) -> dict[str, list[str]]:
+        """Each name that `schema` takes, with its labels."""
+        return schemas(self.manifest)
+
+    @property
+    def granularities(self) -> list[str]:
+        """Each name that `granularity` takes."""
+        return granularities(self.manifest)
+
     @overload
     def segment(self, text: str, **options: Unpack[SegmentOptions]) -> Segmentation: ...  # type: ignore[overload-overlap]
     @overload
     def segment(self, text: Iterable[str], **options: Unpack[SegmentOptions]) -> list[Segmentation]: ...
     def segment(self, text: str | Iterable[str], **options: Unpack[SegmentOptions]) -> object:
         """Words. The options are the fields of `POST /segment`."""
-        return self._ask(text, SegmentOptions, options, Query(granularity="fine"))
+        return self._one_or_many(text, _with_options(Query("fine"), options, SegmentOptions))
 
     @overload
     def ner(self, text: str, **options: Unpack[NerOptions]) -> Recognition: ...  # type: ignore[overload-overlap]
@@ -87,7 +129,7 @@ class Tagger:
     def ner(self, text: Iterable[str], **options: Unpack[NerOptions]) -> list[Recognition]: ...
     def ner(self, text: str | Iterable[str], **options: Unpack[NerOptions]) -> object:
         """Entities. The options are the fields of `POST /ner`."""
-        return self._ask(text, NerOptions, options, Query(schema="ner"))
+        return self._one_or_many(text, _with_options(Query(schema="ner"), options, NerOptions))
 
     @overload
     def analyze(self, text: str, **options: Unpack[AnalyzeOptions]) -> Analysis: ...  # type: ignore[overload-overlap]
@@ -95,19 +137,28 @@ class Tagger:
     def analyze(self, text: Iterable[str], **options: Unpack[AnalyzeOptions]) -> list[Analysis]: ...
     def analyze(self, text: str | Iterable[str], **options: Unpack[AnalyzeOptions]) -> object:
         """Words, parts of speech and entities from one pass. The options are those of `POST /analyze`."""
-        return self._ask(text, AnalyzeOptions, options, Query("fine", "ner", POS in self.manifest.heads))
+        query = Query("fine", "ner", POS in self.manifest.heads)
+        return self._one_or_many(text, _with_options(query, options, AnalyzeOptions))
 
-    def _ask(self, text: str | Iterable[str], known: type, options: CommonOptions, query: Query) -> object:
-        for name, value in options.items():
-            if name not in known.__annotations__:
-                raise TypeError(f"unexpected option {name!r}; known are {', '.join(known.__annotations__)}")
-            if name != "dictionary" and value is not None:
-                setattr(query, name, value)
-        if (entries := options.get("dictionary")) is not None:
-            if isinstance(entries, str):
-                raise InputError("dictionary is a list of entries or a Dictionary, not a string")
-            query.dictionaries = (entries if isinstance(entries, Dictionary) else Dictionary(entries),)
-        return self.run([text], query)[0] if isinstance(text, str) else self.run(list(text), query)
+    @overload
+    def redact(self, text: str, **options: Unpack[RedactOptions]) -> Redaction: ...  # type: ignore[overload-overlap]
+    @overload
+    def redact(self, text: Iterable[str], **options: Unpack[RedactOptions]) -> list[Redaction]: ...
+    def redact(self, text: str | Iterable[str], **options: Unpack[RedactOptions]) -> object:
+        """The text with personal data replaced. The options are the fields of `POST /redact`.
+
+        Pseudonyms hold within one call, or across all calls that give the same `Redactor` as `mode`.
+        """
+        query = _with_options(Query(schema=REDACTION_SCHEMA), options, RedactOptions)
+        query.redaction = Redacting(options.get("mode") or "label", options.get("labels"))
+        return self._one_or_many(text, query)
+
+    def _one_or_many(self, text: str | Iterable[str], query: Query) -> object:
+        if isinstance(text, str):
+            return self.run([text], query)[0]
+        if not isinstance(text, Iterable) or isinstance(text, bytes):
+            raise InputError(f"text is a string or an iterable of strings, not {type(text).__name__}")
+        return self.run(list(text), query)
 
     def run(self, texts: Sequence[str], query: Query) -> list[Result]:
         return self.finish(self.infer(texts, query), query)
@@ -125,7 +176,7 @@ class Tagger:
         """All that comes before the model. A bad text or query fails here, before it can share a batch."""
         heads = query.heads(self.manifest)
         document = encode(texts, self.folder.character_ids, self._syllables)
-        return Job(document, windows(document, self.manifest.window), heads)
+        return Job(document, windows(document, self.manifest.window) if heads else [], heads)
 
     def finish(self, job: Job, query: Query) -> list[Result]:
         """All that comes after the model."""

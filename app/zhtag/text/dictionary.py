@@ -7,10 +7,10 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from zhtag.errors import InputError
-from zhtag.text.arrays import Bools, Codes, Ints, code_points, covered
-from zhtag.text.characters import INVISIBLE, LINE_BREAK, SPACE, shapes
+from zhtag.text.arrays import Bools, Ints, code_points, covered
+from zhtag.text.characters import LINE_BREAK, SPACE, shapes
 from zhtag.text.document import Document
-from zhtag.text.folding import folds
+from zhtag.text.folding import folded
 
 MAX_ENTRY_CHARACTERS = 100
 _BLOCK = 8192  # Bounds the overlapping matches held at once.
@@ -29,18 +29,6 @@ class Matches(NamedTuple):
     starts: Ints  # In units.
     ends: Ints
     entries: list[Entry]
-
-
-def _folded(codes: Codes) -> tuple[str, Ints]:
-    """Text as it is compared, and where each of its characters came from."""
-    shape = shapes().take(codes)
-    kept = (shape != INVISIBLE).nonzero()[0]
-    space = shape[kept] == SPACE
-    kept = np.delete(kept, (space[1:] & space[:-1]).nonzero()[0] + 1)
-    folded = folds().take(codes[kept])
-    blank = (shape[kept] <= SPACE).nonzero()[0]
-    folded[blank] = shape[kept[blank]]
-    return folded.tobytes().decode("utf-32-le"), kept
 
 
 def check_entry(entry: Entry) -> None:
@@ -67,14 +55,17 @@ class Dictionary:
     """An immutable set of entries, which match across width, case and script."""
 
     def __init__(self, entries: Iterable[str | Entry]) -> None:
+        if isinstance(entries, str):
+            raise InputError("dictionary is a list of entries or a Dictionary, not a string")
         listed = [Entry(entry) if isinstance(entry, str) else entry for entry in entries]
         for entry in listed:
             check_entry(entry)
-        keys = _folded(code_points("\n".join(entry.text for entry in listed)))[0].split("\n")
+        keys = folded(code_points("\n".join(entry.text for entry in listed)))[0].split("\n")
         by_key: dict[str, Entry] = {}
         for key, entry in zip(map(str.strip, keys), listed, strict=False):
             by_key[key] = _merged(by_key[key], entry) if key in by_key else entry
         self._entries = list(by_key.values())
+        self.labels = frozenset(entry.label for entry in self._entries if entry.label)
         self._automaton = AhoCorasick(
             list(by_key), store_patterns=False, implementation=Implementation.ContiguousNFA
         )
@@ -99,7 +90,7 @@ def find_matches(dictionaries: Sequence[Dictionary], document: Document, open_ed
 
     An earlier dictionary wins an overlap; within one, the match that starts first, then the longest.
     """
-    text, kept = _folded(document.codes)
+    text, kept = folded(document.codes)
     size = len(document.starts)
     # The open edge, as a unit's index, at each offset of the folded text; -1 where there is none.
     opening, closing = np.full((2, len(text) + 1), -1)

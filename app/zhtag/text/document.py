@@ -37,12 +37,16 @@ class Document:
     edges: Bytes  # The edge before each unit, and after the last.
     tokens: Ids  # One for each unit and one for each run of whitespace after a unit.
     slots: Ints  # Each unit's place in `tokens`.
+    shapes: Bytes  # Each unit's.
 
 
 def encode(texts: Sequence[str], character_ids: Ids, syllables: Mapping[str, int] | None = None) -> Document:
-    text = "\n".join([*texts, ""])
     try:
+        text = "\n".join([*texts, ""])
         codes = code_points(text)
+    except TypeError:
+        index, wrong = next(pair for pair in enumerate(texts) if not isinstance(pair[1], str))
+        raise InputError(f"the text at index {index} is {type(wrong).__name__}, not a string") from None
     except UnicodeEncodeError as error:
         raise InputError(f"the text holds a lone surrogate, U+{ord(text[error.start]):04X}") from None
     shape = shapes().take(codes)
@@ -67,8 +71,8 @@ def encode(texts: Sequence[str], character_ids: Ids, syllables: Mapping[str, int
         token_codes[slots] = codes.take(leads)
         tokens += read_syllables(token_codes, syllables) * SYLLABLE
     token_shape = np.full(size, SPACE, np.uint8)
-    token_shape[slots] = shape.take(leads)
+    token_shape[slots] = unit_shapes = shape.take(leads)
     np.maximum(edges[:-1], atom_edges(token_shape).take(slots), out=edges[:-1])
 
     origins = list(accumulate((len(each) + 1 for each in texts), initial=0))
-    return Document(text, codes, origins, starts, ends, edges, tokens, slots)
+    return Document(text, codes, origins, starts, ends, edges, tokens, slots, unit_shapes)

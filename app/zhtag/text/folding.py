@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import opencc
 
-from zhtag.text.arrays import Codes
-from zhtag.text.characters import CODE_POINTS, matching
+from zhtag.text.arrays import Codes, Ints, code_points
+from zhtag.text.characters import CODE_POINTS, INVISIBLE, SPACE, matching, shapes
 
 
 def _narrow_lower(character: str) -> str:
@@ -33,3 +33,20 @@ def folds() -> Codes:
     for _ in range(2):
         table = table[table]
     return table
+
+
+def folded(codes: Codes) -> tuple[str, Ints]:
+    """Text as it is compared, and where each of its characters came from."""
+    shape = shapes().take(codes)
+    kept = (shape != INVISIBLE).nonzero()[0]
+    space = shape[kept] == SPACE
+    kept = np.delete(kept, (space[1:] & space[:-1]).nonzero()[0] + 1)
+    plain = folds().take(codes[kept])
+    blank = (shape[kept] <= SPACE).nonzero()[0]
+    plain[blank] = shape[kept[blank]]
+    return plain.tobytes().decode("utf-32-le"), kept
+
+
+def terms(words: list[str]) -> list[str]:
+    """Each word in lower case, half width and Simplified script, without its invisible characters."""
+    return folded(code_points("\n".join([*words, ""])))[0].split("\n")[:-1]
