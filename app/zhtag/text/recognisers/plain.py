@@ -1,5 +1,6 @@
 """The one spelling of a text that the rules are written for."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -9,6 +10,8 @@ from zhtag.text.arrays import Codes, Ints
 from zhtag.text.characters import INVISIBLE, LINE_BREAK, SPACE, matching, shapes
 from zhtag.text.folding import folds
 from zhtag.text.recognisers.found import Found
+
+_WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
 
 
 @cache
@@ -33,7 +36,8 @@ class Plain:
     """A text in half width, lower case and Simplified script, without its invisible characters."""
 
     def __init__(self, original: str) -> None:
-        codes = _spellings().take(np.frombuffer(original.encode("utf-32-le", "surrogatepass"), np.uint32))
+        grouped = _WIDE_GROUPING.sub(",", original)
+        codes = _spellings().take(np.frombuffer(grouped.encode("utf-32-le", "surrogatepass"), np.uint32))
         self._original = original
         self._places: Ints | None = None
         if not codes.all():

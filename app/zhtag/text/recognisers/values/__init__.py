@@ -1,18 +1,50 @@
-"""Dates, times and amounts."""
+"""Dates, times, durations and amounts, read from left to right."""
 
 import re
-from decimal import Decimal
+from importlib.resources import files
+
+from ahocorasick_rs import AhoCorasick
 
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.plain import Plain
+from zhtag.text.recognisers.values import amounts, dates, durations, times
+from zhtag.text.recognisers.values.numerals import NUMERALS
 
-_AMOUNT = re.compile(r"(?<![0-9a-z.])([0-9]{1,12}(?:\.[0-9]{1,6})?)([万亿]?)([元%])")
+_READERS = (dates.read_date, times.read_time, durations.read_duration, amounts.read_amount)
+
+# Where a value may start. If none does, the whole match is passed over, so none starts inside a number.
+_LATIN = r"[0-9a-z](?:[0-9a-z_]++|[.:/@%+-](?=[0-9a-z]))*+"
+_CANDIDATE = re.compile(
+    r"(?P<passed>(?:https?://|www\.)[!-~]++"
+    rf"|第 ?(?:[0-9]++|[{NUMERALS}]++)(?!季度)|(?<![系传总])统一|[唯之单逐专万]一(?![十百千万])|双(?:十[一二]|1[12]))"
+    rf"|{amounts.SIGN}(?= ?[0-9¥{NUMERALS}])|{_LATIN}|[{NUMERALS}]++"
+    rf"|[数上几](?=[十百千万亿])|半|负(?=[0-9{NUMERALS}])|-(?<![0-9a-z%)年月日号时点分元-].)(?=[0-9¥$])"
+    rf"|(?=[今昨去明大前后同次翌本当上下这每周星礼年月公民农阴正腊元第凌清早中午傍晚夜深])(?=(?:{dates.OPENING}|{times.OPENING}))."
+)
+_IDIOMS = AhoCorasick(files(__name__).joinpath("idioms.txt").read_text("utf-8").split())
+_IDIOM_LENGTH = 8
 
 
 def scan(plain: Plain) -> list[Found]:
-    found = []
-    for match in _AMOUNT.finditer(plain.text):
-        number = f"{(Decimal(match[1]) * {'': 1, '万': 10**4, '亿': 10**8}[match[2]]).normalize():f}"
-        label, value = ("MONEY", f"{number} CNY") if match[3] == "元" else ("PERCENT", number)
-        found.append(Found(*match.span(), label, value=value))
-    return found
+    values: list[Found] = []
+    position = 0
+    while candidate := _CANDIDATE.search(plain.text, position):
+        position = candidate.end()
+        if candidate["passed"]:
+            continue
+        for read in _READERS:
+            if found := read(plain, candidate.start()):
+                position = found.end
+                if candidate[0].isascii() or not _in_idiom(plain.text, found):
+                    values.append(found)
+                break
+    return values
+
+
+def _in_idiom(text: str, found: Found) -> bool:
+    origin = max(found.end - _IDIOM_LENGTH, 0)
+    around = text[origin : found.start + _IDIOM_LENGTH]
+    return any(
+        origin + start <= found.start and found.end <= origin + end
+        for _, start, end in _IDIOMS.find_matches_as_indexes(around, overlapping=True)
+    )
