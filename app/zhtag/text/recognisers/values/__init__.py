@@ -1,6 +1,7 @@
 """Dates, times, durations and amounts, read from left to right."""
 
 import re
+from collections.abc import Callable
 from importlib.resources import files
 
 from ahocorasick_rs import AhoCorasick
@@ -9,18 +10,26 @@ from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.plain import Plain
 from zhtag.text.recognisers.values import amounts, dates, durations, times
 from zhtag.text.recognisers.values.numerals import NUMERALS
+from zhtag.text.recognisers.values.units import SIGNS
 
-_READERS = (dates.read_date, times.read_time, durations.read_duration, amounts.read_amount)
-
+_LATIN = r"[0-9a-z](?:[0-9a-z_]++|[.:/@%+-](?=[0-9a-z])|(?<=[0-9])·(?=[0-9]))*+"
+_WORD_STARTS = "今昨去明大前后同次翌本当上下这每周星礼年月公民农阴正腊元第凌清早中午傍晚夜深春除端重国劳儿圣情"
+_STARTS = f"{_WORD_STARTS}{NUMERALS}{''.join(sign[0] for sign in SIGNS)}0-9a-z数几半负统唯之单逐专双-"
 # Where a value may start. If none does, the whole match is passed over, so none starts inside a number.
-_LATIN = r"[0-9a-z](?:[0-9a-z_]++|[.:/@%+-](?=[0-9a-z]))*+"
 _CANDIDATE = re.compile(
-    r"(?P<passed>(?:https?://|www\.)[!-~]++"
-    rf"|第 ?(?:[0-9]++|[{NUMERALS}]++)(?!季度)|(?<![系传总])统一|[唯之单逐专万]一(?![十百千万])|双(?:十[一二]|1[12]))"
-    rf"|{amounts.SIGN}(?= ?[0-9¥{NUMERALS}])|{_LATIN}|[{NUMERALS}]++"
-    rf"|[数上几](?=[十百千万亿])|半|负(?=[0-9{NUMERALS}])|-(?<![0-9a-z%)年月日号时点分元-].)(?=[0-9¥$])"
-    rf"|(?=[今昨去明大前后同次翌本当上下这每周星礼年月公民农阴正腊元第凌清早中午傍晚夜深])(?=(?:{dates.OPENING}|{times.OPENING}))."
+    rf"(?=[{_STARTS}])(?:(?P<number>(?=[0-9]){_LATIN}|(?!万一)[{NUMERALS}]++|[数上几](?=[十百千万亿])|半)"
+    rf"|(?P<word>(?=[{_WORD_STARTS}])(?={dates.OPENING}|{times.OPENING}).)"
+    rf"|(?P<sign>{amounts.SIGN}(?= ?[0-9¥{NUMERALS}])|负(?=[0-9{NUMERALS}])"
+    r"|-(?<![0-9a-z%)年月日号时点分元-].)(?=[0-9¥$]))"
+    rf"|(?:https?://|www\.)[!-~]++|{_LATIN}"
+    rf"|第 ?(?:[0-9]++|[{NUMERALS}]++)|(?<![系传总])统一|[唯之单逐专万]一(?![十百千万])|双(?:十[一二]|1[12]))"
 )
+_READERS: dict[str | None, tuple[Callable[[Plain, int], Found | None], ...]] = {
+    "number": (dates.read_date, times.read_time, durations.read_duration, amounts.read_amount),
+    "word": (dates.read_date, times.read_time),
+    "sign": (amounts.read_amount,),
+    None: (),
+}
 _IDIOMS = AhoCorasick(files(__name__).joinpath("idioms.txt").read_text("utf-8").split())
 _IDIOM_LENGTH = 8
 
@@ -30,9 +39,7 @@ def scan(plain: Plain) -> list[Found]:
     position = 0
     while candidate := _CANDIDATE.search(plain.text, position):
         position = candidate.end()
-        if candidate["passed"]:
-            continue
-        for read in _READERS:
+        for read in _READERS[candidate.lastgroup]:
             if found := read(plain, candidate.start()):
                 position = found.end
                 if candidate[0].isascii() or not _in_idiom(plain.text, found):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import EXACT, NUMBER, NUMERALS, TO, decimal, exact, is_number
+from zhtag.text.recognisers.values.numerals import EXACT, NUMBER, NUMERALS, TO, decimal, exact, is_number, spelled
 from zhtag.text.recognisers.values.units import COUNTERS, CURRENCIES, MEASURES, NO_UNIT, SIGNS, any_of
 
 SIGN = any_of(SIGNS)
@@ -33,17 +33,23 @@ _NOT_AFTER = {
     "成": re.compile("[员为立功果长本绩都就交型品]"),
     "折": re.compile("[叠不腾射]"),
     "毛": re.compile("[巾衣病发不]"),
-    "角": re.compile("(?![一-九])[\u4e00-\u9fff]"),
+    "角": re.compile("(?<![0-9伍壹贰叁肆陆柒捌玖]角)(?!.分)|[形度色落]"),
 }
 # A number before one of these names or ranks something: 3号线, 二十大, 18届.
-_NAMING = re.compile(r"[a-z0-9@_\u20e3]|[.:/-][0-9]|-[a-z]| ?[号届楼]|大(?![概约])")
-_LIST_ITEM = re.compile(r"(?<![^\n 。;:(])[0-9]{1,2}(?:、(?![0-9])|\)|\.(?![0-9]))")
+_NAMING = re.compile(r"[a-z0-9@_\u20e3]|[.·:/-][0-9]|-[a-z]| ?[号届楼]|大(?![概约])")
+_LIST_ITEM = re.compile(r"(?<![0-9][、,，])[0-9]{1,2}(?:、|\. ?(?=[^\n ]))(?![0-9])|(?<![^\n 。;:(])[0-9]{1,2}\)")
+_MODEL = re.compile("(?<=[一-鿿])(?<![为是到至于达得])-")  # 铀-235
+# Below a hundred, a bare Chinese number before a word is mostly part of a name: 十五运会, 十四五规划.
+_TITLE = re.compile("[二三四五六七八九]?十[一二三四五六七八九]?+(?![的和与是就了以左乘加减除等几多余])[一-鿿]")
+_DISCOUNT = re.compile("([三四五六七八九][一二三五八九])折(?<!七八折)(?<!八九折)")
 # In another case, these letters are something else: 5G, 100M, 2w.
 _CASED = {"g": "g", "m": "m", "w": "W"}
 
 
 def read_amount(plain: Plain, start: int) -> Found | None:
     text = plain.text
+    if discount := _DISCOUNT.match(text, start):
+        return Found(*discount.span(), "PERCENT", value=spelled(discount[1]))
     match = _AMOUNT.match(text, start)
     if not match or not all(is_number(each) for each in match.group("number", "other", "last") if each):
         return None
@@ -120,8 +126,10 @@ def _is_counted(match: re.Match[str], unit: str) -> bool:
         if unit in ("块", "度", "毛"):
             return text[end : end + 1] in tuple("二三四五六七八九多电")
         return unit not in COUNTERS
-    if unit in ("分", "里", "两", "度"):
-        return len(written) > 1 or bool(match["minus"]) or unit == "两"
+    if unit in ("分", "里", "度", "字", "伏"):
+        return len(written) > 1 or bool(match["minus"])
+    if written == "二" and unit in COUNTERS:  # Counting takes 两, so this is "second".
+        return False
     return written not in "零〇陆伍拾" or unit in CURRENCIES
 
 
@@ -162,13 +170,11 @@ def _bare(match: re.Match[str], end: int, number: Decimal | None) -> Found | Non
     if written[0].isascii():
         # Codes and phone numbers count nothing.
         code = re.match("0[0-9]|[0-9]{11}", written) or len(match["last"] or "") > 6
-        if code or _LIST_ITEM.match(text, start):
+        if code or _LIST_ITEM.match(text, start) or _MODEL.match(text, start):
             return None
-    elif not match["over"] and (len(written) == 1 or written[0] in "百千万亿上" or _is_pair(written)):
-        return None
+    elif not match["over"]:
+        # Rough pairs such as 七八 are numbers only before a unit.
+        paired = number is None and not re.search("[几数多余百千万亿]", written)
+        if len(written) == 1 or written[0] in "百千万亿上" or paired or _TITLE.match(text, start):
+            return None
     return _found(start, end, "NUMBER", number)
-
-
-def _is_pair(written: str) -> bool:
-    """三四 and 七八 are rough numbers only before a unit."""
-    return len(written) == 2 and not set(written) & set("十廿百千万亿")

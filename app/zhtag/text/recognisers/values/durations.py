@@ -62,6 +62,8 @@ def _stands_alone(part: re.Match[str]) -> bool:
     number = part["number"] or ""
     if part["unit"] == "分":  # Marks, cents, or "very".
         return bool(part["half"])
+    if part[0] == "四周":  # More often "all around".
+        return part.string.startswith(("后", "前", "内", "之", "时间", "的时间", "左右"), part.end())
     if number == "一" and part["unit"] in "年天日周":
         return part["unit"] != "日" and not _POINTING.match(part.string, part.start())
     return number not in ("百", "千", "万", "千万") or part.string.endswith(("近", "逾"), 0, part.start())
