@@ -32,7 +32,8 @@ def find_ips(text: str) -> Iterator[Found]:
     spans = [match.span() for match in _IPV4.finditer(text)]
     spans += [match.span(1) for match in _IPV4_AFTER_IP.finditer(text)]
     for start, end in spans:
-        if max(map(int, text[start:end].split("."))) < 256 and cue(text, start, end) != OTHER:
+        version = cue(text, start, end) == OTHER or text.startswith(("版", " 版"), end)
+        if max(map(int, text[start:end].split("."))) < 256 and not version:
             yield Found(start, end, "IP")
     for match in _IPV6.finditer(text):
         # A colon before or after the address is the sentence's.

@@ -13,7 +13,9 @@ from zhtag.text.recognisers.values.numerals import NUMERALS
 from zhtag.text.recognisers.values.units import SIGNS
 
 _LATIN = r"[0-9a-z](?:[0-9a-z_]++|[.:/@%+-](?=[0-9a-z])|(?<=[0-9])·(?=[0-9]))*+"
-_WORD_STARTS = "今昨去明大前后同次翌本当上下这每周星礼年月公民农阴正腊元第凌清早中午傍晚夜深春除端重国劳儿圣情"
+_WORD_STARTS = (
+    "今昨去明大前后同次翌本当上下这每周星礼年月公民农阴正腊元第凌清早中午傍晚夜深春除端重国劳儿圣情"
+)
 _STARTS = f"{_WORD_STARTS}{NUMERALS}{''.join(sign[0] for sign in SIGNS)}0-9a-z数几半负统唯之单逐专双-"
 # Where a value may start. If none does, the whole match is passed over, so none starts inside a number.
 _CANDIDATE = re.compile(

@@ -5,7 +5,16 @@ from decimal import Decimal
 
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import EXACT, NUMBER, NUMERALS, TO, decimal, exact, is_number, spelled
+from zhtag.text.recognisers.values.numerals import (
+    EXACT,
+    NUMBER,
+    NUMERALS,
+    TO,
+    decimal,
+    exact,
+    is_number,
+    spelled,
+)
 from zhtag.text.recognisers.values.units import COUNTERS, CURRENCIES, MEASURES, NO_UNIT, SIGNS, any_of
 
 SIGN = any_of(SIGNS)
@@ -37,10 +46,14 @@ _NOT_AFTER = {
 }
 # A number before one of these names or ranks something: 3号线, 二十大, 18届.
 _NAMING = re.compile(r"[a-z0-9@_\u20e3]|[.·:/-][0-9]|-[a-z]| ?[号届楼]|大(?![概约])")
-_LIST_ITEM = re.compile(r"(?<![0-9][、,，])[0-9]{1,2}(?:、|\. ?(?=[^\n ]))(?![0-9])|(?<![^\n 。;:(])[0-9]{1,2}\)")
+_LIST_ITEM = re.compile(
+    r"(?<![0-9][、,，])[0-9]{1,2}(?:、|\. ?(?=[^\n ]))(?![0-9])|(?<![^\n 。;:(])[0-9]{1,2}\)"
+)
 _MODEL = re.compile("(?<=[一-鿿])(?<![为是到至于达得])-")  # 铀-235
 # Below a hundred, a bare Chinese number before a word is mostly part of a name: 十五运会, 十四五规划.
-_TITLE = re.compile("[二三四五六七八九]?十[一二三四五六七八九]?+(?![的和与是就了以左乘加减除等几多余])[一-鿿]")
+_TITLE = re.compile(
+    "[二三四五六七八九]?十[一二三四五六七八九]?+(?![的和与是就了以左乘加减除等几多余])[一-鿿]"
+)
 _DISCOUNT = re.compile("([三四五六七八九][一二三五八九])折(?<!七八折)(?<!八九折)")
 # In another case, these letters are something else: 5G, 100M, 2w.
 _CASED = {"g": "g", "m": "m", "w": "W"}
