@@ -10,25 +10,33 @@ from zhtag.text.recognisers.divisions import divisions
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.pii.cues import CUED, SHAPED
 
-_HOME = "地址|住址|住所地?|户籍地?|居住地|家住|现住|住在|家在|[寄送][到往至去]|收货地"
+_HOME = "地址|住址|住所地?|户籍地?|居住地|家住|现住|住在|家在|[寄送][到往至去]|收货地址?"
 _CUE = f"{_HOME}|地点|所在地|位于|[发搬改][到往至去]|改[成为]"
 # Words of the sentence around an address. No name of a road or building is taken to hold one.
 _STOP = (
-    f"{_CUE}|[我你您他她咱]们?家?|[的了是在到请吗呢吧啊把被给与及或住从去往至于就也还又这那说要让找叫离驻]|"
-    "(?<![一-鿿])和(?![平睦])|(?<![一-鿿])为|(?<=[址点])为|(?<=还)有|来自|[收寄]件人|收货人|联系|电话|手机|谢谢|麻烦|已经|没有|可以|旁边|附近|对面|门口|然后|但|客户|用户|业主"
+    f"{_CUE}|[我你您他她咱]们?家?|[的了是在到请吗呢吧啊把被给及或从去往至于就也又这那说要让找叫离驻但]"
+    "|(?<![路街道])与|住(?!宅)|还(?!建)有?|(?<![一-鿿])(?:和(?![平睦])|为)|(?<=[址点])为|来自|[收寄]件人|收货人|联系|电话|手机"
+    "|谢谢|麻烦|已经|没有|可以|旁边|附近|对面|门口|然后|客户|用户|业主"
 )
 _LETTER = f"(?:(?!{_STOP})[一-鿿a-z·])"
 _ROAD = "(?:路|街|大道|巷|胡同|弄)"
-_ESTATE = "(?:小区|社区|园区|校区|[花家公]园|公寓|大厦|大楼|广场|中心|公馆|新村|山庄|别墅|宿舍|家属院|写字楼|大学|学院|soho|[苑园城府湾庭邸郡])"
+_ESTATE = (
+    "(?:小区|社区|园区|校区|公寓|大厦|大楼|广场|中心|公馆|新村|山庄|别墅|宿舍|家属院|写字楼|大学|学院|soho"
+    "|[苑园城府湾庭邸郡])"
+)
 _VILLAGE = "[村屯庄寨镇乡里道条坊]"
 
-_COUNT = "(?:[甲乙丙丁附负东西南北]?(?:[a-z]{0,2}[0-9]{1,5}[a-z]?(?:-[0-9a-z]{1,4}){0,3}|[a-z]|[零〇一二三四五六七八九十百]{1,5}+))"
+_COUNT = (
+    "(?:[甲乙丙丁附负东西南北]?"
+    "(?:[a-z]{0,2}[0-9]{1,5}[a-z]?(?:-[0-9a-z]{1,4}){0,3}|[a-z]|[零〇一二三四五六七八九十百]{1,5}+))"
+)
 _BUILDING = "(?:号楼|号院|栋|幢|单元|室(?![内外友]))"
 _PART = (
-    rf"{_COUNT} ?(?:{_BUILDING}|号(?![线车码口]|[上下]午|晚上)|[弄巷段座楼层期区组队社排门梯户#]|房间?|商?铺)"
+    rf"{_COUNT} ?(?:{_BUILDING}|号(?![线车码口]|[上下]午|晚上)|[弄巷段座楼层期区组队社排门梯户舍#]|房间?|商?铺)"
     "(?:之[0-9一二三四五六七八九十]{1,2})?"
 )
-_ROOM = r"[a-z]?[0-9]{1,4}(?:-[0-9a-z]{1,4}){1,3}|(?<=[栋幢元楼层座号#门梯 -])[a-z]?[0-9]{3,4}[a-z]?"
+_ROOM = r"[a-z]?[0-9]{1,4}(?:-[0-9a-z]{1,4}){1,3}|[0-9]{1,2}f"
+_ROOM += r"|(?<=[栋幢元楼层座号#门梯 -])[a-z]?[0-9]{3,4}[a-z]?"
 _ROOM = rf"(?:{_ROOM})(?![0-9a-z元块年月日个人件平米居%]|[ .:-][0-9]{{2}})"
 _NUMBERS = rf"(?:[ -]?(?:{_PART}|{_ROOM}))"
 _TAIL = re.compile(
@@ -42,25 +50,29 @@ _FIRST_NUMBER = re.compile(
     rf"(?:{_COUNT} ?[号弄巷栋幢座单室组楼层#]|[0-9]{{1,3}}-[0-9])|{_COUNT}{_BUILDING})"
 )
 _AFTER_CUE = re.compile(
-    rf"(?:{_HOME})(?:改[成为到]|[是为在:， ]){{0,3}}(?:{_LETTER}| (?<=[省市区县] )){{4,40}}(?:{_ROAD}|{_ESTATE}|[村镇乡]|街道)"
+    rf"(?:{_HOME})(?:改[成为到]|[是为在:， ]){{0,3}}"
+    rf"(?:{_LETTER}| (?<=[省市区县] )){{4,40}}(?:{_ROAD}|{_ESTATE}|[村镇乡]|街道)"
 )
 
 _REACH = 50
 _PLACE = "\ue000"  # Stands for each character of a division's name, which may hold a stop word.
 _BREAK = re.compile(
-    rf"{_STOP}|[0-9]{{5,}}|[^一-鿿0-9a-z·{_PLACE}](?<![{_PLACE}省市区县镇乡道路街村园苑厦] )(?<![省市区县{_PLACE}][，,/-])"
+    rf"{_STOP}|[0-9]{{5,}}|[^一-鿿0-9a-z·{_PLACE}]"
+    rf"(?<![{_PLACE}省市区县镇乡道路街村园苑厦] )(?<![省市区县镇道{_PLACE}][，,/-])"
 )
 _CUE_BEFORE = re.compile(rf"(?:{_CUE}|住)[是为在:， \t]{{0,3}}$")
 _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0-9a-z])")
 
-# What shows that a stretch is an address. It takes two points; a cue and a division are one each.
-_SIGNS = (
-    (2, re.compile(rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:[东西南北中一二三四五六七八九0-9]段)? ?{_COUNT} ?[号弄巷]")),
-    (2, re.compile(rf"[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?(?:{_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#]{_NUMBERS})")),
-    (2, re.compile(rf"{_COUNT}{_BUILDING}{_NUMBERS}")),
-    (2, re.compile(rf"[镇乡][一-鿿]{{1,6}}村(?:[一-鿿]{{0,4}})?{_COUNT}[号组]")),
-    (1, re.compile(rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}) ?(?:{_COUNT} ?[号组座楼层室#]|[0-9]+-[0-9])|{_COUNT}{_BUILDING}")),
-)  # fmt: skip
+# A sure sign makes a stretch an address. A weak one needs a cue or a division too, and a bare number both.
+_SURE = re.compile(
+    rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:.段)? ?{_COUNT} ?[号弄巷]"
+    rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
+    rf"(?:{_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#]{_NUMBERS})"
+    rf"|{_COUNT}{_BUILDING}{_NUMBERS}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
+)
+_WEAK = re.compile(
+    rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}) ?(?:{_COUNT} ?[号组座楼层室#]|[0-9]+-[0-9])|{_COUNT}{_BUILDING}"
+)
 
 
 @cache
@@ -74,8 +86,9 @@ def find_addresses(text: str) -> Iterator[Found]:
         end = _end(text, number.start())
         if end > number.start():
             start, context = _start(text, number.start())
-            points = max((points for points, sign in _SIGNS if sign.search(text, start, end)), default=0)
-            if points and points + context >= 2:
+            # In 寄到上海5号, nothing but a city is named, and the number is a day.
+            vouched = context == 2 and text[start : number.start()] not in divisions()
+            if vouched or _SURE.search(text, start, end) or (context and _WEAK.search(text, start, end)):
                 yield Found(start, end, "ADDRESS", SHAPED)
         position = max(end, number.end())
     for cued in _AFTER_CUE.finditer(text):

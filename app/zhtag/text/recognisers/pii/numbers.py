@@ -9,7 +9,7 @@ from stdnum import luhn
 from stdnum.cn import ric, uscc
 
 from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.pii.cues import CHECKED, CUED, OTHER, cue
+from zhtag.text.recognisers.pii.cues import CHECKED, CUED, OTHER, SHAPED, cue
 
 _GAP = r"(?: ?- ?| {1,2})"
 _PHONE_GAP = rf"(?:{_GAP}|[.·])"
@@ -59,19 +59,22 @@ class _Form(NamedTuple):
     label: str
     pattern: re.Pattern[str]
     check: Callable[[str], bool] | None  # Without one, the form counts only next to its cue.
+    score: float
 
 
-def _form(label: str, pattern: str, check: Callable[[str], bool] | None = None) -> _Form:
+def _form(
+    label: str, pattern: str, check: Callable[[str], bool] | None = None, score: float = CHECKED
+) -> _Form:
     # A number ends where its digits do. One that has a unit or decimals is an amount.
     ending = r"(?![0-9a-z%@]|\.[0-9]{1,2}(?![0-9.、])| ?(?:[万亿]?[美欧日港]?元(?!旦)|[万亿](?![一-鿿])))"
     extension = _EXTENSION if label == "PHONE" else ""
-    return _Form(label, re.compile(f"({pattern}){extension}{ending}"), check)
+    return _Form(label, re.compile(f"({pattern}){extension}{ending}"), check, score)
 
 
 _CARD_GROUPS = rf"[0-9]{{4}}(?:{_GAP}?[0-9]{{4}}){{3}}"
 _AREA = rf"(?:{_CHINA}?(?:\(0[0-9]{{2,3}}\)|0[0-9]{{2,3}}\)?)|{_CHINA}(?:\(0?[0-9]{{2,3}}\)|[0-9]{{2,3}}))"
 _LOCAL = rf"[1-9][0-9]{{2,3}}{_PHONE_GAP}?[0-9]{{4}}"
-_ABROAD = rf"(?:\+|00|\((?:\+|00)(?=[0-9]{{1,3}}\)))[1-9](?:(?:\)? ?\(?|\)?[.-])[0-9])"
+_ABROAD = r"(?:\+|00|\((?:\+|00)(?=[0-9]{1,3}\)))[1-9](?:(?:\)? ?\(?|\)?[.-])[0-9])"
 _FORMS = (
     _form("ID_CARD", rf"(?:[0-9]{_GAP}?){{17}}[0-9x×]", _is_identity),
     _form("CREDIT_CODE", rf"[159](?:{_GAP}?[0-9]){{7}}(?:{_GAP}?[0-9a-z]){{10}}", _is_company),
@@ -83,6 +86,7 @@ _FORMS = (
     _form("PHONE", rf"{_CHINA}?1[3-9][0-9](?:(?:{_PHONE_GAP}(?=[0-9]{{3}}))?[0-9]){{8}}", _is_phone),
     _form("PHONE", rf"{_AREA}{_PHONE_GAP}?{_LOCAL}", _is_phone),
     _form("PHONE", rf"[48]00(?:(?:{_PHONE_GAP}(?=[0-9]{{3}}))?[0-9]){{7}}", _is_phone),
+    _form("PHONE", r"0(?:10|2[0-9]|[3-9][0-9]{2})-[0-9]{7,8}", bool, SHAPED),
     _form("PHONE", r"09[0-9]{2}[ -][0-9]{3}[ -]?[0-9]{3}", _is_taiwanese),
     # Only the numbering plan tells where a foreign number ends and the next one starts.
     *(_form("PHONE", rf"(?!00[0-9]{{5}}){_ABROAD}{{{count}}}", _is_phone) for count in range(14, 7, -1)),
@@ -99,10 +103,11 @@ _FORMS = (
 _START = re.compile(
     r"[0-9+(a-z](?<![0-9].)(?:(?<![a-z])|(?<![0-9a-z].))(?=[a-z]?(?:[ ().·+-]{0,3}+[0-9]){6})"
 )
-# Digits that go on from a word, a decimal point or a group of four are no number of their own.
+# Digits that go on from a word, a decimal point or another group are no number of their own.
 _CONTINUED = re.compile(
     r"(?<=[a-z])(?<!tel)(?<!phone)(?<!mobile)(?<!fax)(?<![vw]x)(?<!v)(?<!id)(?<!no)[0-9]"
-    r"|(?<=[0-9]\.)(?!(?<=[1-9]\.)1[0-9]{10}(?![0-9]))[0-9]|(?<=[0-9]{4}[ -])[0-9]{4}(?![0-9])"
+    r"|(?<=[0-9]\.)(?!(?<=[1-9]\.)1[0-9]{10}(?![0-9]))[0-9]"
+    r"|(?:(?<=[0-9]{4}[ -])[0-9]{4}|(?<=[0-9][ -])[0-9]{1,2})(?![0-9])"
 )
 _DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?: ?[零〇幺一二三四五六七八九]){6,}")
 _TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
@@ -132,7 +137,7 @@ def _read(text: str, start: int) -> Found | None:
             continue
         label = cue(text, *number.span(), close=form.check is None)
         if form.check and form.check(number[1]):
-            found = Found(*number.span(), form.label, CHECKED)
+            found = Found(*number.span(), form.label, form.score)
             # One number in ten passes a card's check by chance, but hardly any an identity number's.
             if label == form.label or form.check is _is_identity:
                 return found

@@ -41,25 +41,27 @@ _WRITTEN_MONTH = rf"(?:{_MONTH}(?:{TO}|、))?(?:{_MONTH}|[正腊元]) ?月"
 _YEAR_PART = (
     rf"(?P<era>公元前? ?|民国 ?)(?P<count>[0-9]{{1,4}}|[{DIGITS}十百]{{1,5}}) ?年"
     rf"|(?P<year>{_YEAR})(?P<years>(?:{TO}|/)(?:{_YEAR}|[0-9]{{2}}))? ?(?:年(?!代)度?|财年|学年|赛季)"
-    rf"|(?:[0-9]{{2}}|[{DIGITS}]{{2}})年(?= ?{_WRITTEN_MONTH}|[初底末])|(?:0[0-9]|[89][1-9]|[零〇九][{DIGITS}])年(?!代)"
-    rf"|{_NEAR_YEAR}度?"
+    # Two digits are a year only where they would be an odd length of time.
+    rf"|(?:[0-9]{{2}}|[{DIGITS}]{{2}})年(?= ?{_WRITTEN_MONTH}|[初底末])"
+    rf"|(?:0[0-9]|[89][1-9]|[零〇九][{DIGITS}])年(?!代)|{_NEAR_YEAR}度?"
 )
+_EDGE = "(?:初(?![步中级])|[底末])"
+# 3月5 may go without 日, where the 5 counts nothing else.
+_UNMARKED = rf"(?![0-9a-z{NUMERALS}%]|[.:/-][0-9]| ?(?![到至的那前后左开发就下上是中]|元宵)[一-鿿])"
+# From the year down. Each part may be the first, and (?(name)…|…) asks whether a part was there.
 _WRITTEN = re.compile(
     rf"(?P<lunar>[农阴]历)?(?P<y>{_YEAR_PART})?(?P<also_lunar>[农阴]历)?"
     rf"(?:(?(y) ?)(?:(?P<month>{_WRITTEN_MONTH})份?|(?(y)(?!)|{_NEAR_MONTH}))"
-    rf"(?: ?(?P<day>{_DAY})(?P<days>(?:{TO}|、){_DAY})?"
-    rf"(?: ?[日号](?![线楼])|(?(month)(?![0-9a-z{NUMERALS}%]|[.:/-][0-9]| ?(?![到至的那前后左开发就下上是中元])[一-鿿])|(?!)))"
-    rf"|(?P<within>{_LUNAR_DAY}|[上中下]旬|初(?![步中级])|[底末]))?"
-    rf"|(?(y)(?P<season> ?(?:{_QUARTER})|年?(?:初(?![步中级])|[底末])|[春夏秋冬][天季])?|(?!)))"
+    rf"(?: ?(?P<day>{_DAY})(?P<days>(?:{TO}|、){_DAY})?(?: ?[日号](?![线楼])|(?(month){_UNMARKED}|(?!)))"
+    rf"|(?P<within>{_LUNAR_DAY}|[上中下]旬|{_EDGE}))?"
+    rf"|(?(y)(?P<season> ?(?:{_QUARTER})|年?{_EDGE}|[春夏秋冬][天季])?|(?!)))"
 )
-_CENTURY = (
-    rf"(?:(?:公元前?)?(?:[12]?[0-9]|二?十[一二三四五六七八九]?|[一二三四五六七八九]) ?|[上本下]个?)世纪"
-)
+_CENTURY = "(?:(?:公元前?)?(?:[12]?[0-9] ?|[一二三四五六七八九十]{1,3})|[上本下]个?)世纪"
 _DECADE = "(?:(?:1[0-9]|20)?[0-9]0|[二三四五六七八九]{1,2}十) ?年代"
 _UNFIXED = re.compile(
     rf"(?:{_CENTURY}(?: ?{_DECADE})?|{_DECADE})(?:[初末]期?|中[期叶])?"
     rf"|(?:{_THIS_OR_NEXT}个?|每个?)?{_WEEK}{_WEEKDAY}|{_THIS_OR_NEXT}个?(?:{_WEEK}|季度)|{_QUARTER}"
-    rf"|{_NEAR}(?:天(?!然|(?<=后天)[性形培努])|日(?!头条))|[次翌当本]日(?![本])|当天(?![气然下空])|(?<![青少老成])年[初底末](?![步中级])|月[初底末](?![步中级])"
+    rf"|{_NEAR}(?:天(?!然|(?<=后天)[性形培努])|日(?!头条))|[次翌当本]日(?![本])|当天(?![气然下空])|(?<![青少老成])[年月]{_EDGE}"
     rf"|{_HOLIDAY}|大年(?:三十|{_LUNAR_DAY})"
     # A day alone. 7日内 is a duration, and 5号 is a date only where nothing else is numbered.
     rf"|(?:{_DAY}{TO}|(?:1[0-2]|[1-9])[./])?(?![一二三四五六七八九]日){_DAY} ?"
