@@ -1,47 +1,38 @@
 """Opening a labelled file, recognising its format and reading it."""
 
-import gzip
-import lzma
-import re
 import tarfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from itertools import islice
+from functools import partial
 from pathlib import Path
-from typing import IO, cast
 
 from zhtag.errors import FileError
 from zhtag.model.manifest import HeadKind
-from zhtag.text.files import decoded_lines
-from zhtag_export.corpora.column_formats import (
-    CONLLU_ROW,
-    UNER_ROW,
-    read_conll,
-    read_conllu,
-    read_uner,
-    token_and_tag,
-)
-from zhtag_export.corpora.json_formats import read_jsonl
-from zhtag_export.corpora.line_formats import (
-    AISHELL,
-    TAGGED,
-    WORD_POS,
-    read_aishell,
-    read_tagged,
-    read_word_pos,
-    read_words,
-)
+from zhtag.text.files import decoded_lines, file_errors, read_lines, read_text
+from zhtag_export.corpora.formats.aishell import read_aishell
+from zhtag_export.corpora.formats.brat import annotation_files, read_brat
+from zhtag_export.corpora.formats.conll import read_conll
+from zhtag_export.corpora.formats.conllu import read_conllu
+from zhtag_export.corpora.formats.jsonl import read_doccano, read_jsonl
+from zhtag_export.corpora.formats.label_studio import read_label_studio
+from zhtag_export.corpora.formats.tagged import read_tagged
+from zhtag_export.corpora.formats.uner import read_uner
+from zhtag_export.corpora.formats.word_pos import read_word_pos
+from zhtag_export.corpora.formats.words import read_words
+from zhtag_export.corpora.notes import Tally
+from zhtag_export.corpora.recognition import likely_formats
 from zhtag_export.corpora.sentence import LineError, Sentence
-from zhtag_export.corpora.tags import TAG
 
-FORMATS: dict[str, Callable[[Sequence[str]], Iterator[Sentence]]] = {
+# Each takes a file's lines and a `Note`.
+FORMATS: dict[str, Callable[..., Iterator[Sentence]]] = {
     "words": read_words,
     "word-pos": read_word_pos,
     "tagged": read_tagged,
     "conll": read_conll,
     "conllu": read_conllu,
     "jsonl": read_jsonl,
+    "doccano": read_doccano,
+    "label-studio": read_label_studio,
+    "brat": read_brat,
     "aishell": read_aishell,
     "uner": read_uner,
 }
@@ -52,72 +43,66 @@ TASK_KINDS: dict[str, HeadKind] = {
     "ner": "entities",
     "ner_fine": "entities",
 }
-_STRAY_TAG = re.compile(r'"?(O|[BIMES]-.+|[bmes]+|[BMES]+)"?')
-_JSON = re.compile(r'\s*\[?\s*\{\s*"|\s*[][{}],?\s*$|\s*"\w+":')
+_CONTENTS: dict[HeadKind, str] = {"words": "words", "classes": "parts of speech", "entities": "entities"}
 
 
 def file_lines(path: Path, encoding: str = "utf-8") -> list[str]:
     """Also of a .gz or .xz file, or of an archive's member, written as clue.tgz/dev.json."""
-    try:
-        with ExitStack() as stack:
-            stream: object
-            if path.parent.suffix == ".tgz":
-                stream = stack.enter_context(tarfile.open(path.parent)).extractfile(path.name)
-            else:
-                openers: dict[str, Callable[[Path, str], object]] = {".gz": gzip.open, ".xz": lzma.open}
-                stream = openers.get(path.suffix, open)(path, "rb")
-            return list(decoded_lines(cast(IO[bytes], stream), str(path), encoding))
-    except (OSError, EOFError, KeyError, lzma.LZMAError, tarfile.TarError, zlib.error) as error:
-        raise FileError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _looks_like(line: str) -> str:
-    tokens = line.split()
-    if _JSON.match(line):
-        return "jsonl"
-    if CONLLU_ROW.fullmatch(line):
-        return "conllu"
-    if UNER_ROW.fullmatch(line):
-        return "uner"
-    if AISHELL.fullmatch(line):
-        return "aishell"
-    if (tagged := TAGGED.fullmatch(line)) and len(tagged[2]) > 1:
-        return "tagged"
-    if (row := token_and_tag(line)) and TAG.fullmatch(row[1]) and len(tokens) <= 5:
-        return "conll"
-    if sum(bool(WORD_POS.fullmatch(token)) for token in tokens) > len(tokens) / 2:
-        return "word-pos"
-    if len(tokens) <= 5 and any(_STRAY_TAG.fullmatch(token) for token in tokens):
-        return "columns whose last is not the tag"
-    if len(tokens) == 2 and tokens[1].isascii() and tokens[1][0].isalpha():
-        return "conll with unknown tags"
-    return "words" if len(tokens) > 1 else "unlabelled text"
+    if path.parent.suffix != ".tgz":
+        return list(read_lines(path, encoding))
+    with file_errors(str(path), KeyError, tarfile.TarError), tarfile.open(path.parent) as archive:
+        if (member := archive.extractfile(path.name)) is None:
+            raise FileError(f"{path} is not a file")
+        return list(decoded_lines(member, str(path), encoding))
 
 
 def recognise(lines: Sequence[str], path: Path) -> str:
-    telling = (line for line in lines if line.strip(",; \t\u3000") and not line.startswith("#"))
-    votes = [_looks_like(line) for line in islice(telling, 500)]
-    if not votes:
+    likely = likely_formats(lines)
+    if not likely:
         raise FileError(f"{path} holds no sentences")
-    first, *others = sorted(set(votes), key=lambda name: (-votes.count(name), name))
-    # A line of one word is at home in `words`, and one of a single character in `tagged`.
-    harmless = {"words": "unlabelled text", "tagged": "conll", "conll": "conll with unknown tags"}.get(first)
-    rivals = [name for name in others if name != harmless and votes.count(name) > max(len(votes) / 4, 1)]
-    if rivals or first not in FORMATS:
+    if len(likely) > 1 or likely[0] not in FORMATS:
         raise FileError(
-            f"{path}: cannot tell the format: it looks like {' or '.join([first, *rivals])}; "
+            f"{path}: cannot tell the format: it looks like {' or '.join(likely)}; "
             f"if it is labelled, name one of {', '.join(FORMATS)} with --format"
         )
-    return first
+    return likely[0]
+
+
+def _check_words(lines: Sequence[str], path: Path) -> None:
+    """Any file can be cut at its spaces, so this reader would never object by itself."""
+    match likely_formats(lines):
+        case ["conll" | "tagged"] if len(lines) < 3:  # 维生素 B could be either.
+            pass
+        case [other] if other in FORMATS and other != "words":
+            raise FileError(f"{path} is in the format {other}, not words; change --format or leave it out")
+
+
+def _read_file(path: Path, format: str | None, encoding: str, tally: Tally) -> list[Sentence]:
+    lines = file_lines(path, encoding)
+    if format == "words":
+        _check_words(lines, path)
+    format = format or recognise(lines, path)
+    read = FORMATS[format]
+    if format == "brat":
+        if not (beside := path.with_suffix(".txt")).is_file():
+            raise FileError(f"{path}: brat's annotations need their text, and {beside} is missing")
+        read = partial(read, text=read_text(beside, encoding))
+    try:
+        return [sentence for sentence in read(lines, partial(tally.add, path)) if sentence.text.strip()]
+    except LineError as error:
+        raise FileError(f"{path}:{error.line}: {error} (read as {format})") from None
 
 
 def read_corpus(path: Path, format: str | None = None, encoding: str = "utf-8") -> list[Sentence]:
-    lines = file_lines(path, encoding)
-    format = format or recognise(lines, path)
-    try:
-        sentences = [sentence for sentence in FORMATS[format](lines) if sentence.text.strip()]
-    except LineError as error:
-        raise FileError(f"{path}:{error.line}: {error} (read as {format})") from None
+    """A labelled file; for brat, also a folder."""
+    if not format and (
+        path.is_dir() or (path.suffix in (".ann", ".txt") and path.with_suffix(".ann").is_file())
+    ):
+        format = "brat"
+    tally = Tally()
+    files = annotation_files(path) if format == "brat" else [path]
+    sentences = [sentence for file in files for sentence in _read_file(file, format, encoding, tally)]
+    tally.warn()
     if not sentences:
         raise FileError(f"{path} holds no sentences")
     return sentences
@@ -126,9 +111,12 @@ def read_corpus(path: Path, format: str | None = None, encoding: str = "utf-8") 
 def check_labelled(sentences: Sequence[Sentence], kind: HeadKind, task: str, path: Path) -> None:
     for sentence in sentences:
         if sentence.spans(kind) is None:
-            what = "parts of speech" if kind == "classes" else kind
+            held = " and ".join(
+                name for other, name in _CONTENTS.items() if sentence.spans(other) is not None
+            )
             raise FileError(
-                f"{path}:{sentence.line}: the task {task} needs {what}, which this file does not label"
+                f"{path}:{sentence.line}: the task {task} needs {_CONTENTS[kind]}, "
+                f"which this file does not label; it has {held or 'only text'}"
             )
 
 

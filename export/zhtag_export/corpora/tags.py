@@ -6,6 +6,14 @@ from collections.abc import Sequence
 from zhtag_export.corpora.sentence import Span
 
 TAG = re.compile(r"[Oo]|[BIMESLUbimes]|[BIMESLUbimes][-_].+")
+SUFFIX_TAG = re.compile(r"(.+)[-_]([BIMESLU])")
+
+
+def as_prefix(tag: str) -> str:
+    """LOC-B as B-LOC."""
+    if not (match := SUFFIX_TAG.fullmatch(tag)):
+        return tag
+    return "O" if match[1] == "O" else f"{match[2]}-{match[1]}"
 
 
 def spans_of(tags: Sequence[str], tokens: Sequence[Span]) -> list[Span]:
