@@ -62,3 +62,11 @@ def test_ray_gives_what_the_tagger_does(tiny, tiny_folder, tmp_path, name):
 def test_wrong_columns_are_named(tiny_folder, columns, cause):
     with pytest.raises(InputError, match=cause):
         TableTagger(Query("fine"), model=tiny_folder)(pa.table(columns))
+
+
+def test_values_and_terms_in_arrow(tiny_folder):
+    tag = TableTagger(Query("fine", ("pii", "values"), terms=True), model=tiny_folder)
+    table = tag(pa.table({"text": ["ＯＫ", "3元，电话13800138000"]}))
+    assert table["terms"][0].as_py() == ["ok"]
+    assert [each["value"] for each in table["entities"][1].as_py()] == ["3 CNY", None]
+    assert tag(pa.table({"text": ["好"]})).schema == table.schema

@@ -77,3 +77,45 @@ def test_reading_stays_a_bounded_way_ahead():
         given += len(chunk)
         assert len(chunk) <= 10 and len(read) <= given + 11
     assert given == 5000
+
+
+def test_a_dictionary_has_its_own_encoding(zhtag):
+    files = {"a.txt": "星澜稳压阀", "d.txt": "星澜稳压阀".encode("gbk")}
+    assert zhtag("segment a.txt --dictionary d.txt --dictionary-encoding gbk", files) == "星澜稳压阀\n"
+    with pytest.raises(SystemExit, match=r"d\.txt.*--dictionary-encoding"):
+        zhtag("segment a.txt --dictionary d.txt")
+
+
+def test_pseudonyms_hold_across_batches_and_files(zhtag):
+    files = {"a.txt": "电话13800138000\n" + "好" * 70_000 + "\n", "b.txt": "电话13900139000或138 0013 8000。"}
+    lines = zhtag("redact a.txt b.txt --mode pseudonym --schema pii", files).splitlines()
+    assert lines[::2] == ["电话[PHONE_1]", "电话[PHONE_2]或[PHONE_1]。"]
+
+
+def test_redacting_chosen_labels(zhtag):
+    files = {"a.txt": "付了3元，电话13800138000"}
+    assert (
+        zhtag("redact a.txt --schema pii,values --labels MONEY --mode mask", files)
+        == "付了**，电话13800138000\n"
+    )
+    assert json.loads(zhtag("redact a.txt --schema pii --json"))["entities"][0]["text"] == "13800138000"
+    with pytest.raises(SystemExit, match="PHNOE"):
+        zhtag("redact a.txt --labels PHNOE")
+
+
+def test_index_words_and_terms(zhtag, tiny):
+    result = tiny.segment("臺北ＩＰＨＯＮＥ15", granularity="index", terms=True)
+    assert "iphone15" in result.terms
+    assert (
+        zhtag("segment a.txt --granularity index --terms", {"a.txt": "臺北ＩＰＨＯＮＥ15"}).split()
+        == result.terms
+    )
+
+
+def test_output_inside_the_folder_is_not_read(tiny_folder, tmp_path):
+    (tmp_path / "a.txt").write_text("one\n")
+    with (tmp_path / "out.txt").open("w") as out:
+        subprocess.run(
+            [*ZHTAG, "segment", tmp_path, "--model", tiny_folder], stdout=out, check=True, timeout=60
+        )
+    assert (tmp_path / "out.txt").read_text() == "one\n"

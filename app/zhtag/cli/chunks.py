@@ -1,16 +1,21 @@
 """Grouping lines as they arrive, so that a file is batched and a slow pipe is answered at once."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+Line = TypeVar("Line")
 
 
-def chunks(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
+def chunks(
+    lines: Iterable[Line], characters: int, length: Callable[[Any], int] = len
+) -> Iterator[list[Line]]:
     """Whatever has been read since the last chunk, up to about `characters`.
 
     An error in reading is raised after the lines before it have been given out.
     """
     changed = threading.Condition()
-    pending: list[str] = []
+    pending: list[Line] = []
     size = 0
     ended: list[Exception | None] = []
 
@@ -23,7 +28,7 @@ def chunks(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
                     while size >= characters:
                         changed.wait()
                     pending.append(line)
-                    size += len(line) + 1
+                    size += length(line) + 1
                     changed.notify()
         except Exception as error:
             failure = error

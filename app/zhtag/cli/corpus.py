@@ -6,8 +6,23 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from zhtag.cli.options import Commands, add_command, add_model, add_tagging, read_dictionaries
-from zhtag.errors import FileError, ZhtagError
+from zhtag.cli.options import (
+    Commands,
+    add_command,
+    add_entities,
+    add_model,
+    add_tagging,
+    add_words,
+    read_query,
+)
+from zhtag.cli.preannotation import (
+    TOOLS,
+    annotate_collection,
+    annotate_export,
+    check_query,
+    recognise_project,
+)
+from zhtag.errors import FileError, InputError, ZhtagError
 from zhtag.model.query import POS, Query
 from zhtag.model.tagger import Tagger
 
@@ -17,43 +32,51 @@ def register(commands: Commands) -> None:
     parser.add_argument("input", metavar="INPUT", help="a file, folder or URL that Ray Data can read")
     parser.add_argument("--out", required=True, metavar="DIR", help="for files of the input's format")
     parser.add_argument(
-        "--format", choices=["jsonl", "parquet"], help="default: parquet if INPUT is or holds any"
+        "--format", choices=["jsonl", "parquet", *TOOLS], help="default: recognised from INPUT"
     )
     parser.add_argument("--column", default="text")
     parser.add_argument("--task", choices=["analyze", "segment", "ner"], default="analyze")
-    parser.add_argument("--granularity", default="fine")
-    parser.add_argument("--schema", default="ner")
-    parser.add_argument("--min-score", type=float, default=0)
+    add_words(parser, "fine (default), coarse, or for segment also search or index")
+    add_entities(parser, ("ner",))
     parser.add_argument("--gpus", type=float, default=0, help="for each worker, such as 0.25 (default: none)")
     add_tagging(parser)
     add_model(parser, device=False)
 
 
 def _run(options: argparse.Namespace) -> None:
-    if not find_spec("ray"):
-        raise ZhtagError("this command needs the `ray` extra: run pip install '.[ray]' in zhtag's folder")
     out, source = Path(options.out), Path(options.input)
+    format = options.format or recognise_project(source)
+    if format not in TOOLS and not find_spec("ray"):
+        raise ZhtagError("this command needs the `ray` extra: run pip install '.[ray]' in zhtag's folder")
     if out.exists() and any(out.iterdir()):
-        raise FileError(f"{out} is not empty, and Ray would add to its files; choose another --out")
+        raise FileError(f"{out} is not empty, and the results would mix with its files; choose another --out")
     if "://" not in options.input and not source.exists():
         raise FileError(f"{source}: no such file or folder")
-    tagger = Tagger.load(options.model, "cpu")
-    query = Query(
-        granularity=None if options.task == "ner" else options.granularity,
-        schema=None if options.task == "segment" else options.schema,
-        pos=options.task == "analyze" and POS in tagger.manifest.heads,
-        min_score=options.min_score,
-        offsets=options.offsets,
-        dictionaries=read_dictionaries(options),
-        dictionary_mode=options.dictionary_mode,
-    )
+    tagger, query = Tagger.load(options.model, "cpu"), read_query(options)
+    if format in TOOLS:
+        _preannotate(options, tagger, query, format)
+        return
+    if options.task == "ner":
+        query.granularity = None
+    if options.task == "segment":
+        query.schema = None
+    query.pos = options.task == "analyze" and POS in tagger.manifest.heads
     query.heads(tagger.manifest)
-    parquet = (
-        options.format == "parquet"
-        if options.format
-        else source.suffix == ".parquet" or any(source.rglob("*.parquet"))
-    )
+    parquet = format == "parquet" if format else source.suffix == ".parquet" or any(source.rglob("*.parquet"))
     _tag(options, tagger, query, parquet)
+
+
+def _preannotate(options: argparse.Namespace, tagger: Tagger, query: Query, tool: str) -> None:
+    """An annotation project is small, and needs no Ray."""
+    if options.task == "segment":
+        raise InputError(f"{tool}'s files hold entities; leave out --task segment")
+    query.granularity = None
+    check_query(tagger, query)
+    source, out = Path(options.input), Path(options.out)
+    if tool == "brat":
+        annotate_collection(source, out, options.encoding, tagger, query)
+    else:
+        annotate_export(source, out, options.column, options.encoding, tagger, query)
 
 
 def _absolute(place: str) -> str:
@@ -73,7 +96,7 @@ def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: boo
     if (schema := rows.schema()) is None:
         raise FileError(f"{options.input} holds no rows")
     check_columns(schema.base_schema, options.column, result_fields(tagger, query))
-    model, device = options.model and options.model.resolve(), "cuda" if options.gpus else "cpu"
+    model, device = tagger.folder.path.resolve() if options.model else None, "cuda" if options.gpus else "cpu"
     rows = rows.map_batches(
         TableTagger,
         fn_constructor_args=(query, options.column, model, device, options.precision),
@@ -85,16 +108,21 @@ def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: boo
     if parquet:
         rows.write_parquet(_absolute(options.out))
     else:
-        rows.write_datasink(_json_lines_sink(_absolute(options.out)))
+        rows.write_datasink(_json_lines_sink(_absolute(options.out), query.schema is not None))
 
 
-def _json_lines_sink(path: str) -> Any:
+def _json_lines_sink(path: str, with_entities: bool) -> Any:
     """Ray's own goes through pandas, which turns integers into floats in a column that has a null."""
     import orjson
     from ray.data.datasource import BlockBasedFileDatasink
 
     class Sink(BlockBasedFileDatasink):
         def write_block_to_file(self, block: Any, file: Any) -> None:
-            file.write(b"".join(orjson.dumps(row) + b"\n" for row in block.to_arrow().to_pylist()))
+            rows = block.to_arrow().to_pylist()
+            for row in rows if with_entities else ():
+                for entity in row["entities"] or ():
+                    if entity.get("value", "") is None:  # Arrow has a null where JSON has no key.
+                        del entity["value"]
+            file.write(b"".join(orjson.dumps(row) + b"\n" for row in rows))
 
     return Sink(path, file_format="jsonl")

@@ -12,17 +12,23 @@ from zhtag.model.results import json_fields
 from zhtag.model.session import Device
 from zhtag.model.tagger import Tagger
 
-_ENTITY = pa.struct(
-    {"text": pa.string(), "label": pa.string(), "start": pa.int64(), "end": pa.int64(), "score": pa.float64()}
-)
+_ENTITY = {
+    "text": pa.string(),
+    "label": pa.string(),
+    "start": pa.int64(),
+    "end": pa.int64(),
+    "score": pa.float64(),
+}
 # Stated, since Arrow cannot infer a type from a block that has no entity.
 _TYPES = {
     "words": pa.list_(pa.string()),
     "spans": pa.list_(pa.list_(pa.int64())),
     "pos": pa.list_(pa.string()),
     "tags": pa.list_(pa.string()),
-    "entities": pa.list_(_ENTITY),
+    "terms": pa.list_(pa.string()),
+    "entities": pa.list_(pa.struct(_ENTITY)),
 }
+_TYPES_WITH_VALUES = _TYPES | {"entities": pa.list_(pa.struct(_ENTITY | {"value": pa.string()}))}
 
 
 def check_columns(schema: pa.Schema, column: str, added: list[str]) -> None:
@@ -45,7 +51,7 @@ class TableTagger:
         self,
         query: Query,
         column: str = "text",
-        model: Path | None = None,
+        model: str | Path | None = None,
         device: Device = "auto",
         precision: Precision | None = None,
         threads: int = 1,
@@ -53,6 +59,7 @@ class TableTagger:
         self._query, self._column = query, column
         self._tagger = Tagger.load(model, device, precision=precision, threads=threads)
         self._fields = result_fields(self._tagger, query)
+        self._types = _TYPES_WITH_VALUES if "values" in query.schemas else _TYPES
 
     def __call__(self, table: pa.Table) -> pa.Table:
         check_columns(table.schema, self._column, self._fields)
@@ -63,5 +70,5 @@ class TableTagger:
             if name == "entities":
                 values = [list(map(vars, entities)) for entities in values]
             values = [None if text is None else value for text, value in zip(texts, values, strict=True)]
-            table = table.append_column(name, pa.array(values, _TYPES[name]))
+            table = table.append_column(name, pa.array(values, self._types[name]))
         return table

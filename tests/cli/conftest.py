@@ -1,0 +1,18 @@
+import pytest
+
+from zhtag.cli.main import main
+
+
+@pytest.fixture
+def zhtag(tiny_folder, tmp_path, monkeypatch, capfdbinary):
+    """Runs a command on the tiny model in a folder of these files, and gives its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, files=None):
+        for name, content in (files or {}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        main([*command.split(), "--model", str(tiny_folder)])
+        return capfdbinary.readouterr().out.decode()
+
+    return run
