@@ -27,7 +27,7 @@ def cells(output, delimiter=","):
     [
         ("a.csv", ",", str),
         ("a.tsv", "\t", str),
-        ("A.CSV", ";", lambda text: f"\ufeffsep=;\r\n{text}\r\n\r\n"),
+        ("A.CSV", ";", lambda text: f"\ufeffsep=;\r\n{text};;\r\n \r\n"),
         ("a.csv", ",", lambda text: "三月工单,,\r\n,,\r\n" + text.rstrip()),
         ("a.csv", ",", lambda text: text.replace("\r\n", "\r")),
         ("a.csv.gz", ",", lambda text: gzip.compress(text.encode())),

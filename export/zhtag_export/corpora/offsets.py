@@ -81,8 +81,10 @@ def _spans(marked: Marked, places: Sequence[int | None]) -> list[Span]:
     spans = []
     for start, end, label, claimed, line in marked.marks:
         line = line or marked.line
-        inside = type(start) is type(end) is int and 0 <= start < end < len(places)
-        if not inside or (first := places[start]) is None or (last := places[end]) is None:
+        if not all(type(offset) in (int, float) and offset % 1 == 0 for offset in (start, end)):
+            raise LineError(line, f"the offsets {start!r} and {end!r} are not both whole numbers")
+        inside = 0 <= start < end < len(places)
+        if not inside or (first := places[int(start)]) is None or (last := places[int(end)]) is None:
             raise LineError(
                 line, f"the span {start!r} to {end!r} is outside the text's {len(marked.text)} characters"
             )

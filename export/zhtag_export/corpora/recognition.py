@@ -33,6 +33,7 @@ _NOT_WORDS = {
     ),
     "characters with spaces between them": re.compile(r"^(?:\S ){15,}\S?$"),
 }
+_ID_CELL = re.compile(r"[\w.-]+[,;](?!\d{3}\b)", re.ASCII)
 _UNCUT = re.compile(rf"{HAN.pattern}{{7}}|{HAN.pattern}[，。！？]")
 # A line of one word is at home in `words`, and one of a single character in `tagged`.
 _HARMLESS = {
@@ -102,5 +103,7 @@ def _looks_like(line: str, sentence: str) -> str:
             return name
     if not HAN.search(sentence):
         return _NO_CHINESE
+    if _ID_CELL.match(sentence):
+        return "a table without one clear column of sentences"
     uncut = sum(len(token) for token in tokens if _UNCUT.search(token))
     return "words" if len(tokens) > 1 and uncut <= len(sentence) / 2 else "unlabelled text"

@@ -51,7 +51,8 @@ def _records(
                 ) from None
             # Text that begins with a quotation, from a program that does not quote cells.
             cells = line.rstrip("\r\n").split(delimiter)
-        if cells:
+        # A spreadsheet writes an empty row as its delimiters. Two quotes are a lone column's empty cell.
+        if any(map(str.strip, cells)) or line.strip() == '""':
             yield number + 1, cells
         number += reader.line_num
 

@@ -36,12 +36,14 @@ def is_tag(tag: str) -> bool:
 def _is_title(line: str) -> bool:
     """Not a row, nor a row with a mistake in its tag."""
     token, tag = token_and_tag(line) or (line.strip(), "")
-    return len(token) > 1 and not is_tag(tag) and not re.match("[A-Za-z]+-", tag)
+    return (len(token) > 1 or token == "#") and not is_tag(tag) and not re.match("[A-Za-z]+-", tag)
 
 
 def read_conll(lines: Sequence[str], note: Note = warn) -> Iterator[Sentence]:
     lines = without_title(lines, _is_title, note)
     sentences = [rows for block in blocks(lines) if (rows := list(_rows(block)))]
+    if all(len(token) > 1 and token[-1] in ",;" for block in sentences for _, token, _ in block):  # 苏, B-LOC
+        sentences = [[(number, token[:-1], tag) for number, token, tag in block] for block in sentences]
     rows = [row for block in sentences for row in block]
     _check_tokens(sentences, lines)
     # The Weibo corpus writes each character's place in its word after it.
