@@ -12,7 +12,7 @@ from zhtag.text.edges import JOIN
 from zhtag.text.recognisers.found import Found
 
 _OUTSIDE_NUMBERS = np.array([shape not in b"01.,:/-" for shape in range(256)])
-_SEPARATORS = b",/-"
+_SEPARATORS = frozenset(b",/-")
 _UNTAKEN = re.compile(b"\0+")
 
 
@@ -40,11 +40,8 @@ def to_units(matches: Sequence[Found], document: Document, edges: Bytes, *, gree
         # Two matches explain an atom such as 10:00-12:00, which is therefore not one number.
         for left, right in pairwise(range(len(matches))):
             gap = ends[left]
-            if (
-                gap + 1 == starts[right]
-                and document.shapes[gap] in _SEPARATORS
-                and numeric[[left, right]].all()
-            ):
+            adjacent = gap + 1 == starts[right] and document.shapes[gap] in _SEPARATORS
+            if adjacent and numeric[left] and numeric[right]:
                 highs[left], lows[right] = gap, gap + 1
         moved = (lows != starts) | (highs != ends)
         usable &= numeric | greedy
