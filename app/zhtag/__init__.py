@@ -5,8 +5,8 @@ from importlib.metadata import version
 from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagError
 from zhtag.model.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
 from zhtag.model.tagger import Tagger
-from zhtag.text.dictionary import Dictionary, Entry
-from zhtag.text.dictionary_files import load_dictionary
+from zhtag.text.recognisers.dictionary import Dictionary, Entry, NotAWord, Split
+from zhtag.text.recognisers.dictionary_files import load_dictionary
 from zhtag.text.redaction import Redactor
 
 __version__ = version("zhtag")
@@ -19,10 +19,12 @@ __all__ = [
     "FileError",
     "InputError",
     "ModelError",
+    "NotAWord",
     "Recognition",
     "Redaction",
     "Redactor",
     "Segmentation",
+    "Split",
     "Tagger",
     "ValuedEntity",
     "ZhtagError",

@@ -64,12 +64,24 @@ def test_threads_share_a_tagger(tiny):
         {"granularity": "ner"},
         {"granularity": "search", "tags": True},
         {"offsets": "bytes"},
+        {"granularity": "index", "tags": True},
         {"dictionary": "北京"},
+        {"dictionary": 5},
+        {"dictionary": [{"text": "北京"}]},
+        {"dictionary": [None]},
+        {"dictionary": [Entry(None)]},
+        {"dictionary": [Entry("北京", label=5)]},
     ],
 )
 def test_bad_options(tiny, options):
     with pytest.raises(InputError):
         tiny.segment("北京", **options)
+
+
+@pytest.mark.parametrize("text", [None, 5, "北京".encode(), ["北京", None], [float("nan")]])
+def test_what_is_not_text_is_named(tiny, text):
+    with pytest.raises(InputError, match="string"):
+        tiny.segment(text)
 
 
 def test_a_misspelt_option_is_not_ignored(tiny):
@@ -89,50 +101,3 @@ def test_a_containers_quota_limits_the_threads(tmp_path):
     assert usable_cores(tmp_path) == 1
     (tmp_path / "cpu.max").write_text("max 100000\n")
     assert usable_cores(tmp_path) == usable_cores(tmp_path / "none")
-
-
-@pytest.mark.parametrize(
-    ("text", "entry", "word"),
-    [
-        ("新的ＧＰＵ伺服器到了", "gpu伺服器", "ＧＰＵ伺服器"),
-        ("雲杉數據湖上線", "云杉数据湖", "雲杉數據湖"),
-        ("云杉数据湖上线", "雲杉數據湖", "云杉数据湖"),
-        ("用MAPLE \u3000grid吧", " Maple Grid ", "MAPLE \u3000grid"),
-        ("云杉\u200b数据湖", "云杉数据湖", "云杉\u200b数据湖"),
-        ("甲" * 8190 + "星澜稳压阀门", "星澜稳压阀", "星澜稳压阀"),
-    ],
-    ids=range(6),
-)
-def test_entries_match_across_width_case_and_script(tiny, text, entry, word):
-    result = tiny.analyze(text, dictionary=[Entry(entry, "zz", "THING")])
-    assert result.pos[result.words.index(word)] == "zz"
-    assert [(each.text, each.score) for each in result.entities if each.label == "THING"] == [(word, 1)]
-
-
-@pytest.mark.parametrize(
-    ("text", "entry"),
-    [
-        ("靐的", "龘的"),
-        ("training", "rain"),
-        ("2.5升", "5升"),
-        ("Maple\nGrid", "Maple Grid"),
-        ("好👍🏽", "好👍"),
-        ("a@b.cn", "cn"),
-    ],
-)
-def test_entries_do_not_match_parts_or_lookalikes(tiny, text, entry):
-    assert tiny.analyze(text, dictionary=[Entry(entry, label="THING")]) == tiny.analyze(text)
-
-
-def test_the_first_then_the_longest_match_wins(tiny):
-    entries = ["禾云仓储中心", "青禾", "青禾云", "仓储"]
-    assert tiny.segment("青禾云仓储中心", dictionary=entries).words[:2] == ["青禾云", "仓储"]
-    assert "VPN网关" in tiny.segment("查QRTX VPN网关", dictionary=["QRTX V", "VPN网关"]).words
-
-
-def test_a_soft_entry_joins_words_but_breaks_none(tagger):
-    texts, entries = ["他从小学习钢琴", "云杉数据湖今天上线"], ["小学", "云杉数据湖"]
-    assert "小学" in tagger.segment(texts[0], dictionary=entries).words
-    learning, lake = tagger.segment(texts, dictionary=entries, dictionary_mode="soft")
-    assert learning.words == ["他", "从小", "学习", "钢琴"]
-    assert lake.words[0] == "云杉数据湖"

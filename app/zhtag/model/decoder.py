@@ -6,22 +6,26 @@ from typing import NamedTuple
 import numpy as np
 
 from zhtag.model.batches import Job
-from zhtag.model.manifest import Manifest
-from zhtag.model.query import PII, POS, Query
-from zhtag.text.arrays import Bytes, Floats, Ints, covered
+from zhtag.model.manifest import HeadKind, Manifest
+from zhtag.model.query import PII, POS, Query, finest_head
+from zhtag.text import index
+from zhtag.text.arrays import Bools, Bytes, Ints, covered, reduced
 from zhtag.text.decoding.entities import best_entities
 from zhtag.text.decoding.mentions import spans_to_redact
-from zhtag.text.decoding.overlaps import settle, to_units
-from zhtag.text.decoding.probabilities import softmax
+from zhtag.text.decoding.overlaps import ranges, settle, to_units
+from zhtag.text.decoding.probabilities import Doubles
 from zhtag.text.decoding.schemes import bio, bmes
-from zhtag.text.decoding.viterbi import best_path
-from zhtag.text.dictionary import Matches, find_matches
-from zhtag.text.document import Document
+from zhtag.text.decoding.words import edge_chances, word_starts
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
+from zhtag.text.marks import IS_MARK
 from zhtag.text.recognisers import RECOGNISERS, Found
+from zhtag.text.recognisers.dictionary import Matches, find_matches, nested_matches, non_words
 
 # A soft entry matches where the model gives each of its ends at least this chance of being a word edge.
 SOFT_EDGE = 0.05
+# Below this chance, an entity's edge would cut a word into non-words.
+ENTITY_EDGE = 0.05
+PUNCTUATION = "w"
 
 _NONE = np.zeros(0, np.intp)
 _NO_MATCHES = Matches(_NONE, _NONE, [])
@@ -46,97 +50,133 @@ NO_ENTITIES = Entities(_NONE, _NONE, [], [])
 
 
 class Decoder:
-    def __init__(self, manifest: Manifest) -> None:
-        self._manifest = manifest
-        self._schemes = {
+    def __init__(self, manifest: Manifest, lexicon: None = None) -> None:
+        self.manifest, self.lexicon = manifest, lexicon
+        self.schemes = {
             name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
             for name, head in manifest.heads.items()
             if head.kind != "classes"
         }
-        self._entity_heads = {name for name, head in manifest.heads.items() if head.kind == "entities"}
 
     def decode(self, job: Job, query: Query) -> tuple[Words, Entities]:
-        document = job.document
-        if not len(document.slots):
+        if not len(job.document.slots):
             return NO_WORDS, NO_ENTITIES
-        logits = {head: each.take(document.slots, axis=0) for head, each in job.logits.items()}
-        edges = document.edges.copy()
-        matches = self._match(job, query, logits) if query.dictionaries else _NO_MATCHES
-        if matches.entries:
-            edges[covered(matches.starts + 1, matches.ends, len(edges))] = JOIN
-            _cut(edges, matches.starts, matches.ends)
+        decoding = _Decoding(self, job, query)
+        entities = NO_ENTITIES if query.schema is None else decoding.entities()
+        return NO_WORDS if query.granularity is None else decoding.words(entities), entities
 
-        words, entities = NO_WORDS, NO_ENTITIES
-        if query.schema is not None:
-            entities = self._entities(document, logits, edges, matches, query)
-        if query.granularity is not None:
-            if entities.labels:
-                edges[entities.starts] = edges[entities.ends] = CUT
-            heads = ["fine", "coarse"] if query.indexes(self._manifest) else query.word_heads
-            found = [self._words(logits, edges, head, matches, query.pos) for head in heads]
-            words = found[0] if len(found) == 1 else _union(*found)
-        return words, entities
 
-    def _match(self, job: Job, query: Query, logits: dict[str, Floats]) -> Matches:
-        edges = job.document.edges
-        open_edges = edges != JOIN
-        if head := query.soft_head(self._manifest):
-            scheme = self._schemes[head]
-            open_edges[:-1] &= softmax(scheme.masked(logits[head], edges)) @ scheme.opens >= SOFT_EDGE
-        return find_matches(query.dictionaries, job.document, open_edges)
+class _Decoding:
+    """One job under one query. The dictionary constrains the entities, and both constrain the words."""
 
-    def _words(
-        self, logits: dict[str, Floats], edges: Bytes, head: str, matches: Matches, pos: bool
-    ) -> Words:
-        scheme = self._schemes[head]
-        path = best_path(scheme.masked(logits[head], edges), edges, scheme)
-        starts = scheme.opens.take(path).nonzero()[0]
-        tags: list[str] = []
-        if pos:
-            # Log-probabilities are logits less a constant at each position, so the best sum is the same.
-            labels = self._manifest.heads[POS].labels
-            tags = [labels[best] for best in np.add.reduceat(logits[POS], starts).argmax(axis=1).tolist()]
-            for word, entry in zip(
-                starts.searchsorted(matches.starts).tolist(), matches.entries, strict=True
-            ):
-                tags[word] = entry.pos or tags[word]
-        return Words(starts, np.concatenate([starts[1:], [len(path)]]), tags)
+    def __init__(self, decoder: Decoder, job: Job, query: Query) -> None:
+        self._manifest, self._schemes, self._lexicon = decoder.manifest, decoder.schemes, decoder.lexicon
+        self._query = query
+        self._document = document = job.document
+        self._logits = {head: each.take(document.slots, axis=0) for head, each in job.logits.items()}
+        self._edges, self._matches = document.edges, _NO_MATCHES
+        if query.dictionaries:
+            self._open_edges: Bools = document.edges != JOIN
+            if head := query.soft_head(self._manifest):
+                self._open_edges[:-1] &= self._edge_chances(head) >= SOFT_EDGE
+            self._matches = find_matches(query.dictionaries, document, self._open_edges)
+            self._edges = _kept_whole(document.edges, self._matches)
 
-    def _entities(
-        self, document: Document, logits: dict[str, Floats], edges: Bytes, matches: Matches, query: Query
-    ) -> Entities:
+    def _edge_chances(self, head: str) -> Doubles:
+        return edge_chances(self._logits[head], self._edges, self._schemes[head])
+
+    def _heads(self, kind: HeadKind) -> list[str]:
+        return [head for head in self._logits if self._manifest.heads[head].kind == kind]
+
+    def entities(self) -> Entities:
         """The dictionary's come first, then the recognisers', then those of each head in turn."""
-        heads = [name for name in query.schemas if name in self._entity_heads]
+        query, document = self._query, self._document
+        heads = [name for name in query.schemas if name in self._heads("entities")]
         ranked = [
-            to_units(recogniser.find(document.text), document, edges, greedy=name == PII)
+            to_units(recogniser.find(document.spelt), document, self._edges, greedy=name == PII)
             for name, recogniser in RECOGNISERS.items()
             if name in query.schemas and name not in heads
         ]
-        ranked += [best_entities(logits[head], edges, self._schemes[head]) for head in heads]
+        inside_words = None
+        if heads and query.granularity is not None:
+            inside_words = self._edges == FREE
+            inside_words[:-1] &= self._edge_chances(finest_head(self._manifest)) < ENTITY_EDGE
+        ranked += [self._named(head, inside_words) for head in heads]
         if query.min_score:
             ranked = [[span for span in spans if span.score >= query.min_score] for spans in ranked]
         if query.redaction:
-            spans = spans_to_redact(document, _labelled(matches), ranked, query.redaction.labels)
+            spans = spans_to_redact(document, _labelled(self._matches), ranked, query.redaction.labels)
         else:
-            spans = settle([_labelled(matches), *ranked])
+            spans = settle([_labelled(self._matches), *ranked])
         if not spans:
             return NO_ENTITIES
         starts, ends, labels, scores, values = zip(*spans, strict=True)
         return Entities(np.array(starts), np.array(ends), list(labels), list(scores), values)
 
+    def _named(self, head: str, inside_words: Bools | None = None) -> list[Found]:
+        return best_entities(
+            self._logits[head], self._edges, self._schemes[head], self._document, inside_words
+        )
+
+    def words(self, entities: Entities) -> Words:
+        query, edges = self._query, self._edges
+        if entities.labels:
+            edges = edges.copy()
+            edges[entities.starts] = edges[entities.ends] = CUT
+        refused = non_words(query.dictionaries, self._document)
+        if query.indexes(self._manifest):
+            starts, ends = self._index(refused)
+        else:
+            cuts = [self._cut(head, edges, refused) for head in query.word_heads]
+            starts, ends = cuts[0] if len(cuts) == 1 else index.union(cuts)
+        return Words(starts, ends, self._pos(starts, ends) if query.pos else [])
+
+    def _cut(self, head: str, edges: Bytes, refused: set[tuple[int, int]]) -> index.Ranges:
+        starts = word_starts(self._logits[head], edges, self._schemes[head], self._document.links, refused)
+        return starts, np.concatenate([starts[1:], [len(edges) - 1]])
+
+    def _index(self, refused: set[tuple[int, int]]) -> index.Ranges:
+        document = self._document
+        found = [self._cut(head, self._edges, refused) for head in self._heads("words")]
+        found += [ranges(self._named(head)) for head in self._heads("entities")]
+        if self._matches.entries:
+            # An entry must not cost the index the words that it hides.
+            found += [self._cut(head, document.edges, refused) for head in self._heads("words")]
+            found.append(nested_matches(self._query.dictionaries, document, self._open_edges))
+        inner = index.inner_words(document, index.union(found), self._listed(), refused)
+        return index.union([*found, *inner, *index.atom_parts(document)])
+
+    def _listed(self) -> index.Ranges:
+        return index.pairs(self._document)
+
+    def _pos(self, starts: Ints, ends: Ints) -> list[str]:
+        labels, matches = self._manifest.heads[POS].labels, self._matches
+        # Log-probabilities are logits less a constant at each position, so the best sum is the same.
+        best = reduced(np.add, self._logits[POS], starts, ends).argmax(axis=1)
+        if PUNCTUATION in labels:
+            only_marks = reduced(np.logical_and, IS_MARK.take(self._document.shapes), starts, ends)
+            best[only_marks] = labels.index(PUNCTUATION)
+        tags = [labels[each] for each in best.tolist()]
+        if matches.entries:
+            size = len(self._edges)
+            places = (starts * size + ends).searchsorted(matches.starts * size + matches.ends)
+            for word, entry in zip(places.tolist(), matches.entries, strict=True):
+                tags[word] = entry.pos or tags[word]
+        return tags
+
 
 def _labelled(matches: Matches) -> list[Found]:
+    if not matches.entries:
+        return []
     rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.entries, strict=True)
     return [Found(start, end, entry.label) for start, end, entry in rows if entry.label]
 
 
-def _cut(edges: Bytes, starts: Ints, ends: Ints) -> None:
-    at = np.concatenate([starts, ends])
+def _kept_whole(edges: Bytes, matches: Matches) -> Bytes:
+    if not matches.entries:
+        return edges
+    edges = edges.copy()
+    edges[covered(matches.starts + 1, matches.ends, len(edges))] = JOIN
+    at = np.concatenate([matches.starts, matches.ends])
     edges[at[edges[at] == FREE]] = WORD_CUT
-
-
-def _union(fine: Words, coarse: Words) -> Words:
-    starts, ends = np.concatenate([fine.starts, coarse.starts]), np.concatenate([fine.ends, coarse.ends])
-    _, order = np.unique(starts * (ends[-1] + 1) + ends, return_index=True)
-    pos = fine.pos + coarse.pos
-    return Words(starts[order], ends[order], [pos[index] for index in order.tolist()] if pos else [])
+    return edges

@@ -23,16 +23,16 @@ from zhtag.model.query import (
 )
 from zhtag.model.results import Analysis, Recognition, Redaction, Result, Segmentation
 from zhtag.model.session import Device, Session
-from zhtag.text.dictionary import Dictionary, Entry
 from zhtag.text.document import encode
 from zhtag.text.pinyin import syllable_numbers
+from zhtag.text.recognisers.dictionary import Dictionary, Rule
 from zhtag.text.redaction import Mode, Redactor
 from zhtag.text.windows import windows
 
 
 class CommonOptions(TypedDict, total=False):
     offsets: Offsets
-    dictionary: Dictionary | Iterable[str | Entry] | None
+    dictionary: Dictionary | Iterable[str | Rule] | None
     dictionary_mode: DictionaryMode
 
 

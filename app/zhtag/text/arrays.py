@@ -1,5 +1,7 @@
 """Array types and helpers that the text functions share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,3 +21,14 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
     """Which of `size` positions lie in some range. The ranges may overlap."""
     depth = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
     return depth.cumsum()[:size] > 0
+
+
+def reduced(operation: np.ufunc, rows: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+    """`operation` over the rows of each range. The ranges are ordered and cover all rows, but may overlap."""
+    if (starts[1:] == ends[:-1]).all():
+        return operation.reduceat(rows, starts)
+    sizes = ends - starts
+    stops = sizes.cumsum()
+    return operation.reduceat(
+        rows.take(np.arange(stops[-1]) + (ends - stops).repeat(sizes), axis=0), stops - sizes
+    )

@@ -10,8 +10,9 @@ import numpy as np
 
 from zhtag.text.arrays import Bytes
 from zhtag.text.edges import JOIN, WORD_CUT
+from zhtag.text.marks import IS_DIGIT, IS_LETTER
 
-_ALPHANUMERIC = np.array([bytes([shape]).isalnum() for shape in range(256)])
+_ALPHANUMERIC = IS_LETTER | IS_DIGIT
 _CANDIDATE = re.compile(rb"[!-~][!-~\x81\x82]{2,}")
 
 _URL_CHARACTER = rb"[\w.~:/?#@!$&'*+,;=%|-]"

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import regex
 
-from zhtag.text.arrays import Bools, Bytes
+from zhtag.text.arrays import Bools, Bytes, code_points
 
 CODE_POINTS = 0x110000
 
@@ -19,6 +19,11 @@ SPACE = 0x20
 OTHER = 0x80
 WIDE_COMMA = 0x81
 WIDE_QUESTION = 0x82
+MARK = 0x83  # Punctuation, symbols and emoji beyond ASCII, but for the following.
+DOT = 0x84  # Of a foreign name.
+DASH = 0x85
+UNIT_SIGN = 0x86  # After a number: ‰, ℃.
+STAND_IN = 0x87  # For a character: 二○○一年, 赵××.
 
 # Scripts written without spaces have no "word of letters" to protect.
 _LETTER = r"[\p{L}--[\p{Ideographic}\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Bopomofo}\p{Yi}]]"
@@ -49,6 +54,7 @@ def matching(character_class: str) -> Bools:
 def shapes() -> Bytes:
     table = np.full(CODE_POINTS, OTHER, np.uint8)
     table[matching(_LETTER)] = ord("x")
+    table[matching(r"[\p{P}\p{S}\p{Extended_Pictographic}]")] = MARK
     table[matching(r"\p{Nd}")] = ord("0")
     table[matching(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")] = INVISIBLE
     table[matching(r"[\p{White_Space}\x1f]")] = SPACE
@@ -57,7 +63,11 @@ def shapes() -> Bytes:
     table[0x21:0x7F] = list(re.sub(rb"\d", b"0", printable.lower()))
     table[0xFF01:0xFF5F] = list(re.sub(rb"\d", b"1", printable.upper()))
     # These are Chinese punctuation, not the full-width spelling of a URL's or number's.
-    table[[ord(mark) for mark in "！；（）"]] = OTHER
+    table[code_points("！；（）")] = MARK
+    table[ord("·")] = DOT
+    table[code_points("‐‑–—∶")] = DASH
+    table[code_points("‰℃℉°′″")] = UNIT_SIGN
+    table[code_points("○◯×□")] = STAND_IN
     table[ord("，")] = WIDE_COMMA
     table[ord("？")] = WIDE_QUESTION
     table[ord("’")] = ord("`")

@@ -8,6 +8,7 @@ import opencc
 
 from zhtag.text.arrays import Codes, Ints, code_points
 from zhtag.text.characters import CODE_POINTS, INVISIBLE, SPACE, matching, shapes
+from zhtag.text.spelling import respelt
 
 
 def _narrow_lower(character: str) -> str:
@@ -35,8 +36,9 @@ def folds() -> Codes:
     return table
 
 
-def folded(codes: Codes) -> tuple[str, Ints]:
+def folded(text: str) -> tuple[str, Ints]:
     """Text as it is compared, and where each of its characters came from."""
+    codes = code_points(respelt(text))
     shape = shapes().take(codes)
     kept = (shape != INVISIBLE).nonzero()[0]
     space = shape[kept] == SPACE
@@ -49,4 +51,4 @@ def folded(codes: Codes) -> tuple[str, Ints]:
 
 def terms(words: list[str]) -> list[str]:
     """Each word in lower case, half width and Simplified script, without its invisible characters."""
-    return folded(code_points("\n".join([*words, ""])))[0].split("\n")[:-1]
+    return folded("\n".join([*words, ""]))[0].split("\n")[:-1]

@@ -26,7 +26,7 @@ def spans_to_redact(
     firsts = starts.searchsorted(document.origins).tolist()
     for (origin, stop), (low, high) in zip(pairwise(document.origins), pairwise(firsts), strict=True):
         own = [_at(span, span.start - origin, span.end - origin) for span in written[low:high]]
-        found = with_mentions(document.text[origin:stop], own, names=PERSON in labels)
+        found = with_mentions(document.spelt[origin:stop], own, names=PERSON in labels)
         mentions += [_at(span, span.start + origin, span.end + origin) for span in found]
 
     values = {span[:2]: span.value for span in written}

@@ -1,0 +1,61 @@
+"""The parts of words that a search index holds beside the words themselves."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from zhtag.text.arrays import Bools, Bytes, Ints
+from zhtag.text.characters import OTHER
+from zhtag.text.document import Document
+from zhtag.text.edges import FREE, JOIN
+from zhtag.text.marks import IS_DIGIT, IS_LETTER
+
+Ranges = tuple[Ints, Ints]  # Starts and ends, in units.
+
+_ALPHANUMERIC_KIND = (IS_LETTER + 2 * IS_DIGIT).astype(np.uint8)
+
+
+def union(all_ranges: Sequence[Ranges]) -> Ranges:
+    """Ordered by start and then end, without repeats."""
+    starts, ends = map(np.concatenate, zip(*all_ranges, strict=True))
+    size = ends.max() + 1
+    return np.divmod(np.unique(starts * size + ends), size)
+
+
+def _runs(kinds: Bytes | Bools, edges: Bytes) -> Ranges:
+    """Stretches of one kind, other than 0, within an atom."""
+    breaks = edges != JOIN
+    breaks[1:-1] |= kinds[:-1] != kinds[1:]
+    bounds = breaks.nonzero()[0]
+    wanted = kinds.take(bounds[:-1]) > 0
+    return bounds[:-1][wanted], bounds[1:][wanted]
+
+
+def atom_parts(document: Document) -> list[Ranges]:
+    """Mate, 60 and Pro of Mate60Pro; QX350 of a URL; 3.5 of 3.5万."""
+    kinds = _ALPHANUMERIC_KIND.take(document.shapes)
+    if not kinds.any():
+        return []
+    joined = document.edges == JOIN
+    return [_runs(each, document.edges) for each in (kinds, kinds > 0, joined[:-1] | joined[1:])]
+
+
+def pairs(document: Document) -> Ranges:
+    """Every two Chinese characters in a row: what stands in for the lexicon of a model that has none."""
+    plain = document.shapes == OTHER
+    starts = (plain[:-1] & plain[1:] & (document.edges[1:-1] == FREE)).nonzero()[0]
+    return starts, starts + 2
+
+
+def inner_words(
+    document: Document, words: Ranges, listed: Ranges, refused: Collection[tuple[int, int]]
+) -> list[Ranges]:
+    """The `listed` words inside any of `words`."""
+    reach = np.zeros(len(document.starts), np.intp)
+    np.maximum.at(reach, *words)
+    starts, ends = listed
+    legal = document.edges != JOIN
+    inside = (np.maximum.accumulate(reach).take(starts) >= ends) & legal.take(starts) & legal.take(ends)
+    if refused:
+        inside[[span in refused for span in zip(starts.tolist(), ends.tolist(), strict=True)]] = False
+    return [(starts[inside], ends[inside])]
