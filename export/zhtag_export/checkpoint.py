@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,11 +14,21 @@ from safetensors.torch import load_file as load_torch_file
 from transformers import BertConfig
 
 from zhtag.errors import ModelError
-from zhtag.model.folder import CHARACTERS, CONFIG, MANIFEST, WEIGHTS, open_folder, read_character_ids
-from zhtag.model.manifest import Head, Manifest
+from zhtag.model.folder import (
+    CHARACTERS,
+    CONFIG,
+    LEXICON,
+    MANIFEST,
+    WEIGHTS,
+    open_folder,
+    read_character_ids,
+    read_lexicon,
+)
+from zhtag.model.manifest import Architecture, Head, Manifest
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.characters import CODE_POINTS
 from zhtag.text.document import Document, encode
+from zhtag.text.lexicon import Lexicon
 from zhtag.text.pinyin import SYLLABLE, syllable_numbers
 from zhtag_export.quantize import dequantize
 
@@ -40,16 +50,35 @@ _CONFIG_FIELDS = (
     "pad_token_id",
 )
 _EXTRA_FIELDS = ("lstm_heads", "crf_heads", "syllables")
+# The oldest format that can hold each, so that earlier releases open all that they can.
+_FORMAT_VERSIONS: dict[Architecture, int] = {"transformer": 2, "lexicon": 3}
+
+
+@dataclass
+class LexiconConfig:
+    vocab_size: int
+    pair_count: int
+    hidden_size: int
+    character_size: int
+    pair_size: int
+    dilations: list[int]
+    recurrent: bool
+    model_type: str = "lexicon"
 
 
 @dataclass
 class Checkpoint:
-    config: BertConfig
-    tensors: dict[str, Floats]  # transformers' names under "bert.", and "heads.NAME.weight" and ".bias".
+    config: Any  # A BertConfig, or a LexiconConfig.
+    tensors: dict[str, Floats]  # The encoder's, and "heads.NAME.weight" and ".bias".
     heads: dict[str, Head]
     window: int
     character_ids: Ids
     spare: dict[str, Floats] = field(default_factory=dict)  # What only pre-training needs of a BERT.
+    lexicon: Lexicon | None = None
+
+    @property
+    def architecture(self) -> Architecture:
+        return "transformer" if self.lexicon is None else "lexicon"
 
     def manifest(self, name: str, files: dict[str, str]) -> Manifest:
         heads = {
@@ -60,7 +89,15 @@ class Checkpoint:
             for learned in [self.tensors.get(f"transitions.{key}")]
         }
         syllables = tuple(extra(self.config, "syllables"))
-        return Manifest(name=name, window=self.window, heads=heads, syllables=syllables, files=files)
+        return Manifest(
+            format_version=_FORMAT_VERSIONS[self.architecture],
+            architecture=self.architecture,
+            name=name,
+            window=self.window,
+            heads=heads,
+            syllables=syllables,
+            files=files,
+        )
 
     def encode(self, texts: Sequence[str]) -> Document:
         return encode(texts, self.character_ids, syllable_numbers(tuple(extra(self.config, "syllables"))))
@@ -89,22 +126,33 @@ def head_from_labels(labels: list[str]) -> Head:
     return Head(kind="entities" if entities else "classes", labels=tuple(labels))
 
 
+def _read_config(path: Path) -> Any:
+    fields = json.loads((path / CONFIG).read_bytes())
+    if fields.get("model_type") == LexiconConfig.model_type:
+        return LexiconConfig(**fields)
+    check_architecture(fields, path)
+    return BertConfig.from_dict(fields)
+
+
 def load_checkpoint(path: Path) -> Checkpoint:
     """Reads a checkpoint, or a model folder, whose int8 weights are expanded."""
     if (path / MANIFEST).exists():
         folder = open_folder(path)
-        config = BertConfig.from_json_file(path / CONFIG)
-        tensors = dequantize(load_file(path / WEIGHTS))
+        tensors, manifest = dequantize(load_file(path / WEIGHTS)), folder.manifest
         return Checkpoint(
-            config, tensors, folder.manifest.heads, folder.manifest.window, folder.character_ids
+            _read_config(path),
+            tensors,
+            manifest.heads,
+            manifest.window,
+            folder.character_ids,
+            lexicon=folder.lexicon,
         )
 
     if missing := [name for name in (CONFIG, TAGGER, TENSORS, CHARACTERS) if not (path / name).is_file()]:
         raise ModelError(f"{path} is not a zhtag checkpoint: it lacks {', '.join(missing)}")
     reading = CONFIG
     try:
-        fields = json.loads((path / CONFIG).read_bytes())
-        check_architecture(fields, path)
+        config = _read_config(path)
         reading = TAGGER
         tagger = json.loads((path / TAGGER).read_bytes())
         heads = {name: head_from_labels(labels) for name, labels in tagger["heads"].items()}
@@ -113,20 +161,25 @@ def load_checkpoint(path: Path) -> Checkpoint:
         tensors = {name: each.float().numpy() for name, each in load_torch_file(path / TENSORS).items()}
         reading = CHARACTERS
         character_ids = read_character_ids(path / CHARACTERS)
+        reading = LEXICON
+        lexicon = read_lexicon(path / LEXICON) if isinstance(config, LexiconConfig) else None
     except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError, BadZipFile) as error:
         raise ModelError(f"checkpoint {path} is damaged: {reading}: {error}") from None
-    config = BertConfig.from_dict(fields)
     if character_ids.shape != (CODE_POINTS,) or character_ids.max() >= min(config.vocab_size, SYLLABLE):
         raise ModelError(f"checkpoint {path} is damaged: {CHARACTERS} does not fit the vocabulary")
-    if not 8 <= window <= config.max_position_embeddings:
+    if not 8 <= window <= getattr(config, "max_position_embeddings", window):
         raise ModelError(f"checkpoint {path}: window {window} is not from 8 to max_position_embeddings")
-    return Checkpoint(config, tensors, heads, window, character_ids)
+    return Checkpoint(config, tensors, heads, window, character_ids, lexicon=lexicon)
 
 
 def write_description(checkpoint: Checkpoint, path: Path) -> None:
     """The files that checkpoints and model folders share."""
-    fields = {name: getattr(checkpoint.config, name) for name in _CONFIG_FIELDS}
-    fields |= {name: values for name in _EXTRA_FIELDS if (values := extra(checkpoint.config, name))}
+    if checkpoint.lexicon is None:
+        fields = {name: getattr(checkpoint.config, name) for name in _CONFIG_FIELDS}
+        fields |= {name: values for name in _EXTRA_FIELDS if (values := extra(checkpoint.config, name))}
+    else:
+        fields = asdict(checkpoint.config)
+        np.savez_compressed(path / LEXICON, allow_pickle=False, **checkpoint.lexicon.arrays())
     (path / CONFIG).write_bytes(json.dumps(fields, indent=2).encode() + b"\n")
     np.savez_compressed(path / CHARACTERS, ids=checkpoint.character_ids)
 

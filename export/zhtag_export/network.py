@@ -8,18 +8,18 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import BertConfig, BertModel
 from transformers.initialization import no_init_weights
 
-from zhtag.errors import ModelError
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Floats
 from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.checkpoint import Checkpoint, extra
 from zhtag_export.fusion import Fusion
 from zhtag_export.layout import Layout
+from zhtag_export.tagging import TaggingNetwork
 
 LSTM_WIDTH = 128  # In each direction.
 
 
-class Network(nn.Module):
+class Network(TaggingNetwork):
     def __init__(self, config: BertConfig, heads: dict[str, Head]) -> None:
         super().__init__()
         width, recurrent = config.hidden_size, extra(config, "lstm_heads")
@@ -44,11 +44,7 @@ class Network(nn.Module):
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
         with no_init_weights():  # Drawing numbers that are about to be overwritten takes seconds.
             network = cls(checkpoint.config, checkpoint.heads)
-        try:
-            network.load_state_dict({name: torch.tensor(each) for name, each in checkpoint.tensors.items()})
-        except RuntimeError as error:
-            raise ModelError(f"the tensors do not fit the configuration and heads: {error}") from None
-        return network.eval()
+        return network.filled(checkpoint.tensors)
 
     def on(self, device: torch.device) -> Self:
         # On a CPU, plain products train short rows two to three times as fast as torch's fused attention.
@@ -89,11 +85,10 @@ class Network(nn.Module):
             rows = pack_padded_sequence(layout.apart(hidden.float()), layout.lengths.cpu(), True, False)
             with torch.autocast(hidden.device.type, enabled=False):
                 hidden = layout.together(pad_packed_sequence(self.lstms[name](rows)[0], True)[0])
-        logits: Tensor = self.heads[name](hidden)
-        return logits
+        return super().logits(name, hidden, owners)
 
-    def forward(self, input_ids: Tensor) -> dict[str, Tensor]:
-        real = input_ids > 0
-        hidden = self.bert(inputs_embeds=self.look_up(input_ids), attention_mask=real).last_hidden_state
-        owners = real * torch.arange(1, len(real) + 1, device=real.device)[:, None]
-        return {name: self.logits(name, hidden, owners) for name in self.heads}
+    def encode(self, rows: Tensor) -> Tensor:
+        hidden: Tensor = self.bert(
+            inputs_embeds=self.look_up(rows), attention_mask=rows > 0
+        ).last_hidden_state
+        return hidden

@@ -11,16 +11,21 @@ import numpy as np
 from pydantic import ValidationError
 
 from zhtag.errors import ModelError
-from zhtag.model.manifest import FORMAT_VERSION, Manifest, Precision
+from zhtag.model.manifest import FORMAT_VERSION, Architecture, Manifest, Precision
 from zhtag.text.arrays import Ids
+from zhtag.text.lexicon import Lexicon
 
 MANIFEST = "manifest.json"
 CHARACTERS = "char_ids.npz"
 WEIGHTS = "weights.safetensors"
 CONFIG = "config.json"
+LEXICON = "lexicon.npz"
 GRAPHS: dict[Precision, str] = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
 FILES = (CHARACTERS, WEIGHTS, CONFIG, *GRAPHS.values())
-BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the bundled one's place.
+BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the place of `news` and the default.
+# Each bundled model's folder in a wheel's package, and in a checkout.
+_BUNDLED = {"fast": ("bundled_fast", "models/fast"), "news": ("bundled", "models/default")}
+DEFAULT_MODEL = "news"
 
 
 @dataclass(frozen=True)
@@ -28,14 +33,30 @@ class ModelFolder:
     path: Path
     manifest: Manifest
     character_ids: Ids
+    lexicon: Lexicon | None = None  # A transformer has none.
 
 
-def bundled_path() -> Path:
-    if earlier := os.environ.get(BUNDLED_VARIABLE):
+def bundled_path(name: str = "news") -> Path:
+    if name == "news" and (earlier := os.environ.get(BUNDLED_VARIABLE)):
         return Path(earlier)
     package = Path(__file__).resolve().parents[1]
-    # A wheel holds the model inside the package; a checkout keeps it in models/.
-    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1] / "models/default"
+    installed, checked_out = _BUNDLED[name]
+    return package / installed if (package / installed).is_dir() else package.parents[1] / checked_out
+
+
+def default_path() -> Path:
+    """What is served when no model is named: `open_folder(model or default_path())`."""
+    return bundled_path("news" if os.environ.get(BUNDLED_VARIABLE) else DEFAULT_MODEL)
+
+
+def model_path(model: str | Path) -> Path:
+    """A folder, or the bundled model of that name. A folder that exists wins."""
+    return bundled_path(str(model)) if str(model) in _BUNDLED and not Path(model).is_dir() else Path(model)
+
+
+def folder_files(architecture: Architecture) -> tuple[str, ...]:
+    """Those that the manifest has checksums of."""
+    return (*FILES, LEXICON) if architecture == "lexicon" else FILES
 
 
 def digest(path: Path) -> str:
@@ -48,18 +69,25 @@ def read_character_ids(path: Path) -> Ids:
         return np.asarray(archive["ids"], np.int32)
 
 
+def read_lexicon(path: Path) -> Lexicon:
+    with path.open("rb") as file, np.load(file) as archive:
+        return Lexicon.from_arrays(archive)
+
+
 def open_folder(path: str | Path | None = None) -> ModelFolder:
-    """The folder at `path`, or the bundled model."""
-    path = bundled_path() if path is None else Path(path)
+    """A folder, or a bundled model by its name. With neither, `news`, which training starts from."""
+    path = bundled_path() if path is None else model_path(path)
     manifest = _read_manifest(path)
-    for name in FILES:
+    names = folder_files(manifest.architecture)
+    for name in names:
         try:
             intact = digest(path / name) == manifest.files.get(name)
         except OSError as error:
             raise ModelError(f"model folder {path} is damaged: {name}: {error.strerror}") from None
         if not intact:
             raise ModelError(f"model folder {path} is damaged: {name} does not match its checksum")
-    return ModelFolder(path, manifest, read_character_ids(path / CHARACTERS))
+    lexicon = read_lexicon(path / LEXICON) if LEXICON in names else None
+    return ModelFolder(path, manifest, read_character_ids(path / CHARACTERS), lexicon)
 
 
 def _read_manifest(path: Path) -> Manifest:
@@ -75,6 +103,8 @@ def _read_manifest(path: Path) -> Manifest:
         return Manifest.model_validate(fields)
     except OSError as error:
         hint = "; `zhtag export` makes one from a checkpoint" if (path / CONFIG).exists() else ""
+        if not path.exists():
+            hint = f"; the bundled models are {' and '.join(_BUNDLED)}"
         raise ModelError(f"{path} is not a model folder: {MANIFEST}: {error.strerror}{hint}") from None
     except ValidationError as error:
         first = error.errors()[0]

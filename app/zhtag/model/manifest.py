@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-FORMAT_VERSION = 2  # 2 added `transitions` and `syllables`.
+FORMAT_VERSION = 3  # 2 added `transitions` and `syllables`; 3 added `architecture`.
 HEAD_NAME = r"^[a-z][a-z0-9_]*$"
 
+Architecture = Literal["transformer", "lexicon"]
 HeadKind = Literal["words", "entities", "classes"]
 Precision = Literal["int8", "fp32", "fp16"]
 
@@ -43,6 +44,7 @@ class Head(BaseModel):
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
+    architecture: Architecture = "transformer"
     name: str
     window: Annotated[int, Field(ge=8)]
     heads: Annotated[dict[Annotated[str, Field(pattern=HEAD_NAME)], Head], Field(min_length=1)]

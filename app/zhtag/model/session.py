@@ -11,9 +11,12 @@ from typing import Literal, get_args
 import numpy as np
 
 from zhtag.errors import DeviceError, ModelError
+from zhtag.model.backends import BACKENDS
+from zhtag.model.backends import INPUT as INPUT
 from zhtag.model.cores import usable_cores
 from zhtag.model.folder import GRAPHS, ModelFolder
 from zhtag.model.manifest import Precision
+from zhtag.model.threads import BatchThreads
 from zhtag.text.arrays import Floats, Ids
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
@@ -22,7 +25,7 @@ from onnxruntime.datasets import get_example
 
 Device = Literal["auto", "cuda", "cpu"]
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
-INPUT = "input_ids"
+_SMALLEST_PART = 128  # Tokens. Waking a thread for fewer costs more than it saves.
 
 log = logging.getLogger("zhtag.session")
 
@@ -43,7 +46,9 @@ class Session:
             raise DeviceError(f"device {device!r} is none of auto, cuda and cpu")
         if precision is not None and precision not in GRAPHS:
             raise DeviceError(f"precision {precision!r} is none of {', '.join(GRAPHS)}")
-        threads = threads or usable_cores()
+        self.threads = threads or usable_cores()
+        self._backend = BACKENDS[folder.manifest.architecture](folder)
+        self._side_by_side = BatchThreads(1)
         reason = ""
         if device != "cpu":
             try:
@@ -55,7 +60,9 @@ class Session:
                 device, reason = "cpu", f", since {error}"
         if device == "cpu":
             self.precision = precision or "int8"
-            self._session = _open_cpu(folder, self.precision, threads)
+            if self._backend.side_by_side:
+                self._side_by_side = BatchThreads(self.threads)
+            self._session = _open_cpu(folder, self.precision, self.threads // self._side_by_side.size)
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
         log.info("model %s runs on %s in %s%s", folder.manifest.name, self.provider, self.precision, reason)
@@ -63,12 +70,20 @@ class Session:
     @property
     def batch_tokens(self) -> int:
         """A good size for a batch: a CPU gains nothing from more, and a GPU needs many."""
-        return 32768 if self.device == "cuda" else 512
+        return 32768 if self.device == "cuda" else self._backend.cpu_batch_tokens
 
     def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
         """Each head's logits, [row, position, label], for rows padded with 0."""
+        count = min(self._side_by_side.size, len(input_ids), input_ids.size // _SMALLEST_PART)
+        if count < 2:
+            return self._run(input_ids, heads)
+        parts = self._side_by_side.map(lambda rows: self._run(rows, heads), np.array_split(input_ids, count))
+        return [np.concatenate(each) for each in zip(*parts, strict=True)]
+
+    def _run(self, rows: Ids, heads: Sequence[str]) -> list[Floats]:
+        inputs = self._backend.inputs(rows)
         try:
-            logits: list[Floats] = self._session.run(list(map(output_name, heads)), {INPUT: input_ids})
+            logits: list[Floats] = self._session.run(list(map(output_name, heads)), inputs)
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError(f"the model failed to run: {error}") from error
         if not all(np.isfinite(each).all() for each in logits):

@@ -8,6 +8,7 @@ import tomllib
 import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from zhtag.errors import FileError, InputError
 from zhtag.model.folder import digest
@@ -33,7 +34,7 @@ def catalogue(mirror: str | None = None) -> dict[str, PublicFile]:
     return {
         name: PublicFile(
             name,
-            f"{base}/{file['repository']}/{listing['commits'][file['repository']]}/{file['path']}",
+            f"{base}/{file['repository']}/{listing['commits'][file['repository']]}/{quote(file['path'])}",
             file["sha256"],
             file["credit"],
             file["terms"],
@@ -54,9 +55,9 @@ def fetch(file: PublicFile, cache: Path) -> Path:
     path = cache / file.name
     if path.is_file() and digest(path) == file.sha256:
         return path
-    cache.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        download = Path(scratch, file.name)
+        download = Path(scratch, path.name)
         try:
             with urllib.request.urlopen(file.url, timeout=60) as reply, download.open("wb") as out:
                 shutil.copyfileobj(reply, out)

@@ -38,7 +38,7 @@ class Data:
 def _read(source: Source, plan: Plan) -> Corpus:
     if source.tasks:
         sentences = read_corpus(source.file, plan.format, plan.encoding)
-        for labels in source.relabel.values():
+        for labels in (*source.relabel.values(), *source.ambiguous.values()):
             check_types(sentences, labels, source.file)
         for sentence in sentences if source.corrections else ():
             sentence.classes = sentence.classes and [
@@ -56,17 +56,17 @@ def _read(source: Source, plan: Plan) -> Corpus:
     return Corpus(source, [sentence for each in parts for sentence in each])
 
 
-def _kind(task: str, sentence: Sentence) -> HeadKind:
+def _kind(task: str, corpus: Corpus) -> HeadKind:
     if task == SEARCH:
         raise InputError(f"{SEARCH} is a granularity made of fine and coarse, and cannot be a task")
-    # word/pos files label both; a name of the user's own on one means its words.
-    return TASK_KINDS.get(
-        task, "entities" if sentence.entities is not None and not sentence.classes else "words"
-    )
+    # word/pos files label both; a name of the user's own on one means its words, unless it relabels types.
+    sentence = corpus.sentences[0]
+    named = task in corpus.source.relabel or (sentence.entities is not None and not sentence.classes)
+    return TASK_KINDS.get(task, "entities" if named else "words")
 
 
 def _head(task: str, corpora: list[Corpus]) -> Head:
-    kind = _kind(task, corpora[0].sentences[0])
+    kind = _kind(task, corpora[0])
     for corpus in corpora:
         check_labelled(corpus.sentences, kind, task, corpus.source.file)
     if kind == "words":
@@ -132,7 +132,11 @@ def split_dev(data: Data, plan: Plan) -> None:
     given = set(data.dev)
     held: set[str] = set()
     for corpus in data.corpora:
-        if tasks := [task for task in corpus.source.tasks if task not in {*given, *corpus.source.unmarked}]:
+        if tasks := [
+            task
+            for task in corpus.source.tasks
+            if task not in {*given, *corpus.source.unmarked, *corpus.source.ambiguous}
+        ]:
             texts = list(dict.fromkeys(each.text for each in corpus.sentences))
             random.Random(0).shuffle(texts)
             chosen = set(texts[: min(len(texts) // 10, plan.dev_size)])

@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor
 
-from zhtag_export.network import Network
+from zhtag_export.tagging import TaggingNetwork
 from zhtag_export.training.losses import crf_loss, label_loss, partial_loss
 from zhtag_export.training.run import Run
 from zhtag_export.training.stream import Packed
 
 
 class GoldLoss:
-    def __init__(self, run: Run, network: Network, device: torch.device) -> None:
+    def __init__(self, run: Run, network: TaggingNetwork, device: torch.device) -> None:
         self._run, self._network = run, network
         self._allowed = {name: torch.tensor(table, device=device) for name, table in run.allowed.items()}
 

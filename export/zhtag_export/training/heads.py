@@ -2,6 +2,7 @@
 
 import copy
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -49,3 +50,12 @@ def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Ch
             lstm = nn.LSTM(config.hidden_size, LSTM_WIDTH, bidirectional=True)
             tensors |= {f"lstms.{name}.{key}": each.numpy() for key, each in lstm.state_dict().items()}
     return replace(base, config=config, tensors=tensors, heads=base.heads | heads)
+
+
+def without_heads(checkpoint: Checkpoint, names: Collection[str]) -> Checkpoint:
+    dropped = tuple(f"heads.{name}." for name in names)
+    return replace(
+        checkpoint,
+        tensors={key: each for key, each in checkpoint.tensors.items() if not key.startswith(dropped)},
+        heads={name: head for name, head in checkpoint.heads.items() if name not in names},
+    )

@@ -20,6 +20,7 @@ from zhtag_export.training.plan import (
     recipe_fields,
     recipe_path,
 )
+from zhtag_export.training.word_lists import JIEBA, installed_file
 
 log = logging.getLogger("zhtag")
 
@@ -41,7 +42,10 @@ def _given(options: argparse.Namespace, names: Any) -> dict[str, Any]:
 
 def _cached(file: Path, options: argparse.Namespace) -> Path:
     """A recipe's file is a public corpus, else something in the cache, else a path."""
-    if public := catalogue(options.mirror).get(file.parts[0]):
+    if file.parts[0] == JIEBA:
+        return installed_file(file)
+    files = catalogue(options.mirror)
+    if public := files.get(file.as_posix()) or files.get(file.parts[0]):
         fetch(public, options.cache)
         log.info("%s: labelled by %s. %s.", public.name, public.credit, public.terms)
     path: Path = options.cache / file
@@ -63,6 +67,8 @@ def _from_recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
             sources.append(source)
     for source in plan.dev:
         source.file = _cached(source.file, options)
+    for word_list in plan.lexicon.lists if plan.lexicon else ():
+        word_list.file = _cached(word_list.file, options)
     if plan.names and (beside := recipe_path(name).parent / plan.names).exists():
         plan.names = beside
     if plan.distill and plan.distill.student == BUNDLED:
@@ -115,9 +121,10 @@ def _run(plan: Plan, out: Path, options: argparse.Namespace) -> None:
     # Imported late: a fault in a file should not wait for torch.
     from zhtag_export.training.distill import distill
     from zhtag_export.training.finetune import finetune
+    from zhtag_export.training.lexicon_run import train_lexicon_network
     from zhtag_export.training.loop import choose_device
 
-    (distill if plan.distill else finetune)(
+    (distill if plan.distill else train_lexicon_network if plan.lexicon else finetune)(
         plan, data, out, choose_device(options.device), options.save_seconds
     )
 

@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -14,8 +14,8 @@ from torch import Tensor, nn
 
 from zhtag.errors import DeviceError, ModelError
 from zhtag.model.folder import BUNDLED_VARIABLE
+from zhtag_export.training.optimizers import ADAMW, Method
 
-_WARM_UP = 0.06
 _REPORT_SECONDS = 10
 _FIRST_BUNDLED = "zhtag-news-3x768"  # That of every state which names none.
 
@@ -69,19 +69,6 @@ def half_type(device: torch.device) -> torch.dtype | None:
     return torch.bfloat16 if features.get("amx_bf16") or features.get("avx512_bf16") else None
 
 
-def _optimizer(rates: Iterable[tuple[nn.Parameter, float]]) -> torch.optim.AdamW:
-    groups: dict[tuple[float, bool], list[nn.Parameter]] = {}
-    for parameter, rate in rates:
-        groups.setdefault((rate, parameter.ndim > 1), []).append(parameter)
-    return torch.optim.AdamW(
-        [
-            {"params": each, "peak": rate, "weight_decay": 0.01 * decays}
-            for (rate, decays), each in groups.items()
-        ],
-        fused=True,
-    )
-
-
 class Trainer:
     def __init__(
         self,
@@ -90,11 +77,13 @@ class Trainer:
         batches: Batches,
         schedule: Schedule,
         saving: Saving,
+        method: Method = ADAMW,
     ) -> None:
         """Trains the parameters of `model` that require gradients, each at the peak `rate` of its name."""
         self._model, self._batches, self._schedule, self._saving = model, batches, schedule, saving
         self._parameters = {name: each for name, each in model.named_parameters() if each.requires_grad}
-        self._optimizer = _optimizer((each, rate(name)) for name, each in self._parameters.items())
+        self._method = method
+        self._optimizers = method.optimizers(self._parameters, rate)
         self._device = next(model.parameters()).device
         self._half = half_type(self._device)
         self._scaler = torch.GradScaler(self._device.type, enabled=self._half == torch.float16)
@@ -114,7 +103,8 @@ class Trainer:
             "cursors": self._batches.cursors,
             "weights": self._weights(),
             "best": self._best,
-            "optimizer": self._optimizer.state_dict(),
+            "optimizer": self._optimizers[0].state_dict(),
+            "other_optimizers": [each.state_dict() for each in self._optimizers[1:]],
             "scaler": self._scaler.state_dict(),
         }
         torch.save(state, file.with_suffix(".new"))
@@ -136,26 +126,34 @@ class Trainer:
                 "repeat its command to resume it, or delete that folder"
             )
         self._model.load_state_dict(state["weights"], strict=False)
-        self._optimizer.load_state_dict(state["optimizer"])
+        saved = [state["optimizer"], *state.get("other_optimizers", ())]
+        for optimizer, its_state in zip(self._optimizers, saved, strict=True):
+            optimizer.load_state_dict(its_state)
         self._scaler.load_state_dict(state["scaler"])
         self._batches.cursors, self._best = state["cursors"], state["best"]
         self.history = History(**state["history"])
         log.info("resuming at step %d", self.history.step)
 
     def _step(self, loss_at: Callable[[int], Tensor], progress: float) -> Tensor:
-        factor = min((progress + 0.5 / self._schedule.steps) / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-        for group in self._optimizer.param_groups:
-            group["lr"] = group["peak"] * min(factor, 1)
+        factor = self._method.rate_factor(progress, self._schedule.steps)
+        for optimizer in self._optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = group["peak"] * factor
         torch.manual_seed(
             self._schedule.seed * 1_000_003 + self.history.step
         )  # For dropout, across a resume.
         with torch.autocast(self._device.type, self._half, enabled=self._half is not None):
             loss = loss_at(self.history.step)
-        self._optimizer.zero_grad()
+        self._model.zero_grad()
         self._scaler.scale(loss).backward()
-        self._scaler.unscale_(self._optimizer)
-        nn.utils.clip_grad_norm_(self._parameters.values(), 1.0)
-        self._scaler.step(self._optimizer)
+        for optimizer in self._optimizers:
+            self._scaler.unscale_(optimizer)
+        dense = [
+            each for each in self._parameters.values() if each.grad is not None and not each.grad.is_sparse
+        ]
+        nn.utils.clip_grad_norm_(dense, 1.0)
+        for optimizer in self._optimizers:
+            self._scaler.step(optimizer)
         self._scaler.update()
         self.history.step += 1
         return loss.detach()

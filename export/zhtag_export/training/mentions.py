@@ -11,10 +11,9 @@ from zhtag_export.corpora.reader import file_lines
 from zhtag_export.corpora.sentence import Sentence, Span, relabelled
 from zhtag_export.training.data import Corpus, Data
 from zhtag_export.training.plan import Plan
+from zhtag_export.training.word_lists import list_words
 
 _CHANCE = 0.6  # For each entity of a copy.
-_LISTED = 0.25  # Of the names put in, where the plan lists some of that type.
-_COPIES = 3
 
 
 def read_names(path: Path, encoding: str) -> dict[str, list[str]]:
@@ -40,6 +39,17 @@ def _known_names(corpora: Iterable[Corpus]) -> dict[str, list[str]]:
     return {label: sorted(each) for label, each in names.items()}
 
 
+def _listed_names(plan: Plan) -> dict[str, list[list[str]]]:
+    """Each type's lists. They are kept apart, so that a huge one does not crowd out the others."""
+    own = read_names(plan.names, plan.encoding) if plan.names else {}
+    listed = {label: [names] for label, names in own.items()}
+    for word_list in plan.lexicon.lists if plan.lexicon else ():
+        if word_list.names and (words := list_words(word_list, plan.encoding)):
+            for label in word_list.names:
+                listed.setdefault(label, []).append(words)
+    return listed
+
+
 def with_names(sentence: Sentence, names: Sequence[tuple[Span, str]]) -> Sentence:
     """Every span moves with the text. None may begin or end inside a replaced one."""
     text = sentence.text
@@ -56,7 +66,11 @@ def with_names(sentence: Sentence, names: Sequence[tuple[Span, str]]) -> Sentenc
 
 
 def _copies(
-    sentences: Iterable[Sentence], types: Mapping[str, str], draw: Callable[[str], str], rng: random.Random
+    sentences: Iterable[Sentence],
+    types: Mapping[str, str],
+    draw: Callable[[str], str],
+    count: int,
+    rng: random.Random,
 ) -> list[Sentence]:
     copies = []
     for sentence in sentences:
@@ -67,7 +81,7 @@ def _copies(
             for span in sentence.entities or ()
             if span.label in types and span.end - span.start > 1 and (not words or span[:2] in words)
         ]
-        for _ in range(_COPIES if spans else 0):
+        for _ in range(count if spans else 0):
             if names := [(span, draw(types[span.label])) for span in spans if rng.random() < _CHANCE]:
                 copies.append(with_names(sentence, names))
     return copies
@@ -78,22 +92,30 @@ def add_swapped_names(data: Data, plan: Plan) -> None:
     if not plan.swapped_names:
         return
     known = _known_names(data.corpora)
-    listed = read_names(plan.names, plan.encoding) if plan.names else {}
+    listed = _listed_names(plan)
     rng = random.Random(plan.seed)
 
     def draw(label: str) -> str:
-        return rng.choice(listed[label] if label in listed and rng.random() < _LISTED else known[label])
+        if label not in listed or rng.random() >= plan.listed_names:
+            return rng.choice(known[label])
+        lists = listed[label]
+        return rng.choice(rng.choice(lists) if len(lists) > 1 else lists[0])
 
     total = sum(len(corpus.sentences) for corpus in data.corpora)
     for corpus in list(data.corpora):
         source = corpus.source
-        tasks = [task for task in source.tasks if data.heads[task].kind == "entities"]
+        tasks = [
+            task
+            for task in source.tasks
+            if data.heads[task].kind == "entities" and task not in plan.auxiliary
+        ]
         if not tasks:
             continue
         # The file's own types, where a task learns them, are finer than what they are relabelled as.
         own = any(task not in source.relabel for task in tasks)
         types = {label: label for label in known} if own else source.relabel[tasks[0]]
-        if copies := _copies(corpus.sentences, {a: b for a, b in types.items() if b in known}, draw, rng):
+        types = {old: new for old, new in types.items() if new in known}
+        if copies := _copies(corpus.sentences, types, draw, plan.swapped_copies, rng):
             share = source.share or len(corpus.sentences) / total
             corpus.source = source.model_copy(update={"share": share * (1 - plan.swapped_names)})
             swapped = {"file": Path(f"{source.file}, swapped"), "share": share * plan.swapped_names}

@@ -18,10 +18,10 @@ def drop_unmarked(data: Data) -> None:
     """For CRF heads, whose loss needs every label."""
     for corpus in data.corpora:
         source = corpus.source
-        if source.unmarked:
-            log.warning("%s: a CRF cannot learn %s from it", source.file, ", ".join(source.unmarked))
-            tasks = [task for task in source.tasks if task not in source.unmarked]
-            corpus.source = source.model_copy(update={"tasks": tasks, "unmarked": {}})
+        if partial := [*source.unmarked | source.ambiguous]:
+            log.warning("%s: a CRF cannot learn %s from it", source.file, ", ".join(partial))
+            tasks = [task for task in source.tasks if task not in partial]
+            corpus.source = source.model_copy(update={"tasks": tasks, "unmarked": {}, "ambiguous": {}})
 
 
 def label_sets(
@@ -32,10 +32,24 @@ def label_sets(
     outside: list[dict[str, int]] = [{} for _ in sources]
     for source, own in zip(sources, outside, strict=True):
         for task in source.unmarked.keys() & heads.keys():
-            head, types = heads[task], source.unmarked[task]
-            if unknown := [name for name in types if head.kind != "entities" or name not in head.types]:
-                raise InputError(f"{source.file}: unmarked names {unknown[0]}, no entity type of {task}")
-            table = tables.get(task, np.eye(len(head.labels), dtype=np.bool_))
-            own[task] = len(table)
-            tables[task] = np.vstack([table, [label == "O" or label[2:] in types for label in head.labels]])
+            own[task] = _add_set(tables, task, heads[task], source.unmarked[task], source)
     return tables, outside
+
+
+def ambiguous_labels(
+    source: Source, heads: Mapping[str, Head], tables: dict[str, Bools]
+) -> dict[str, dict[str, int]]:
+    """For each task, the training label of each of the source's ambiguous types. It is added to `tables`."""
+    return {
+        task: {name: _add_set(tables, task, heads[task], types, source) for name, types in choices.items()}
+        for task, choices in source.ambiguous.items()
+        if task in heads
+    }
+
+
+def _add_set(tables: dict[str, Bools], task: str, head: Head, types: Sequence[str], source: Source) -> int:
+    if unknown := [name for name in types if head.kind != "entities" or name not in head.types]:
+        raise InputError(f"{source.file}: unmarked or ambiguous names {unknown[0]}, no entity type of {task}")
+    table = tables.get(task, np.eye(len(head.labels), dtype=np.bool_))
+    tables[task] = np.vstack([table, [label == "O" or label[2:] in types for label in head.labels]])
+    return len(table)

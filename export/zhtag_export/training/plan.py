@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
+from zhtag.text.lexicon import KINDS
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 BUNDLED = Path("bundled")  # As a recipe's student.
@@ -35,11 +36,18 @@ class Source(_Fields):
     relabel: dict[str, dict[str, str]] = _later({})  # For a task, its name for each type that it learns.
     unmarked: dict[str, list[str]] = _later({})  # For a task, the types that the file's plain text may hide.
     richest: float = _later(1, gt=0, le=1)  # The share of sentences to keep, those with most rare names.
+    # For a task and a type of the file, the task's types that such an entity may be, besides plain text.
+    ambiguous: dict[str, dict[str, list[str]]] = _later({})
+    punctuated: Share = _later(
+        0
+    )  # For transcripts: the share of sentences that also come joined, with marks.
 
     @model_validator(mode="after")
     def _about_its_tasks(self) -> Self:
-        if others := sorted({*self.relabel, *self.unmarked} - {*self.tasks}):
-            raise ValueError(f"relabel or unmarked names {others[0]}, which is not among the file's tasks")
+        if others := sorted({*self.relabel, *self.unmarked, *self.ambiguous} - {*self.tasks}):
+            raise ValueError(
+                f"relabel, unmarked or ambiguous names {others[0]}, which is not among the file's tasks"
+            )
         return self
 
 
@@ -79,6 +87,37 @@ class Distillation(_Fields):
         return self
 
 
+class WordList(_Fields):
+    file: Path
+    kind: str  # Lists of one kind share their features.
+    format: Literal["lines", "json-names", "json-counts"] = "lines"
+    skip: int = Field(0, ge=0)  # Lines of a header.
+    least: int = Field(0, ge=0)  # Only words of this count or more.
+    below: int | None = Field(None, gt=0)
+    pos: list[str] = []  # Only words of these parts of speech.
+    names: list[str] = []  # The entity types that its words are swapped in for.
+
+
+class LexiconSettings(_Fields):
+    """Trains the lexicon network from nothing, instead of fine-tuning the base."""
+
+    lists: list[WordList] = []
+    width: int = Field(192, ge=8, multiple_of=2)
+    character_width: int = Field(128, ge=1)
+    pair_width: int = Field(32, ge=1)
+    pairs: int = Field(250_000, ge=1)
+    # Two special tokens lie between packed texts, so a longer reach would cross into the next.
+    dilations: list[Literal[1, 2]] = [1, 2]
+    recurrent: bool = True
+    feature_dropout: float = Field(0.15, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _has_few_kinds(self) -> Self:
+        if len({each.kind for each in self.lists}) > KINDS:
+            raise ValueError(f"the lists may be of at most {KINDS} kinds")
+        return self
+
+
 class Effort(_Fields):
     """What is None is chosen from the model and the data."""
 
@@ -114,6 +153,10 @@ class Plan(Effort):
     names: Path | None = _later(None)
     calibrate: bool = _later(False)
     row_tokens: int | None = _later(None, gt=0)
+    swapped_copies: int = _later(3, ge=1)  # Of each sentence with names.
+    listed_names: Share = _later(0.25)  # Of the names put in, where a list has some of that type.
+    auxiliary: list[str] = _later([])  # Heads that only help the encoder to learn, and are not exported.
+    lexicon: LexiconSettings | None = _later(None)
 
     @model_validator(mode="after")
     def _cuts_only_a_base(self) -> Self:

@@ -22,13 +22,15 @@ from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.checkpoint import Checkpoint, save_checkpoint
 from zhtag_export.convert import write_folder
 from zhtag_export.destination import staged
-from zhtag_export.network import Network
 from zhtag_export.scoring import compare, overall
+from zhtag_export.tagging import TaggingNetwork
 from zhtag_export.training.augment import Augmenter
 from zhtag_export.training.calibration import temperatures, tempered
 from zhtag_export.training.data import Data
+from zhtag_export.training.heads import without_heads
 from zhtag_export.training.loop import History, Saving, Schedule, Trainer
-from zhtag_export.training.partial import label_sets
+from zhtag_export.training.optimizers import ADAMW, Method
+from zhtag_export.training.partial import ambiguous_labels, label_sets
 from zhtag_export.training.plan import Effort, Plan
 from zhtag_export.training.samples import make_samples
 from zhtag_export.training.stream import Stream, Streams
@@ -39,10 +41,14 @@ log = logging.getLogger("zhtag")
 class _TorchSession(Session):
     """Lets the serving code decode a network that is still being trained."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: TaggingNetwork) -> None:
         self._network = network
         self._place = next(network.parameters()).device
         self.device = self._place.type
+
+    @property
+    def batch_tokens(self) -> int:
+        return 32768 if self.device == "cuda" else 1024
 
     def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
         with torch.inference_mode():
@@ -50,12 +56,14 @@ class _TorchSession(Session):
         return [logits[head].cpu().numpy() for head in heads]
 
 
-def live_tagger(network: Network, checkpoint: Checkpoint) -> Tagger:
+def live_tagger(network: TaggingNetwork, checkpoint: Checkpoint) -> Tagger:
     transitions = {
         f"transitions.{name}": each.detach().cpu().numpy() for name, each in network.transitions.items()
     }
     manifest = replace(checkpoint, tensors=transitions).manifest("training", {})
-    return Tagger(ModelFolder(Path(), manifest, checkpoint.character_ids), _TorchSession(network))
+    return Tagger(
+        ModelFolder(Path(), manifest, checkpoint.character_ids, checkpoint.lexicon), _TorchSession(network)
+    )
 
 
 def fingerprint(plan: Effort, corpora: Sequence[Sequence[Ids]]) -> str:
@@ -83,7 +91,15 @@ class Run:
         self.taught: Mapping[str, Head] = {name: start.heads[name] for name in data.heads if gold}
         self.allowed, outside = label_sets([corpus.source for corpus in data.corpora], self.taught)
         samples = [
-            make_samples(each.sentences, each.source.tasks, self.taught, start, each.source.relabel, plain)
+            make_samples(
+                each.sentences,
+                each.source.tasks,
+                self.taught,
+                start,
+                each.source.relabel,
+                plain,
+                ambiguous_labels(each.source, self.taught, self.allowed),
+            )
             for each, plain in zip(data.corpora, outside, strict=True)
         ]
         total = sum(map(len, samples))
@@ -115,17 +131,22 @@ class Run:
         return math.ceil((self.plan.epochs or default_epochs) * self.stream.steps_per_epoch)
 
     def dev_scores(self, tagger: Tagger) -> dict[str, float]:
-        dev = {task: each for task, each in self.data.dev.items() if task in tagger.manifest.heads}
+        dev = {
+            task: each
+            for task, each in self.data.dev.items()
+            if task in tagger.manifest.heads and task not in self.plan.auxiliary
+        }
         return {task: round(overall(compare(tagger, task, each)).f1, 2) for task, each in dev.items()}
 
     def fit(
         self,
-        network: Network,
+        network: TaggingNetwork,
         model: nn.Module,
         rate: Callable[[str], float],
         loss_at: Callable[[int], Tensor],
         steps: int,
         save_seconds: float,
+        method: Method = ADAMW,
     ) -> None:
         """Trains `model`, which is or holds `network`, and exports the network."""
         plan = self.plan
@@ -133,16 +154,17 @@ class Run:
         bundled = None if plan.base or plan.distill else open_folder().manifest.name
         saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds, bundled)
         streams = Streams(filter(None, (self.stream, self.gold_stream)))
-        history = Trainer(model, rate, streams, schedule, saving).fit(
+        history = Trainer(model, rate, streams, schedule, saving, method).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
         self._export(network, history)
 
-    def _export(self, network: Network, history: History) -> None:
+    def _export(self, network: TaggingNetwork, history: History) -> None:
         # Saved first, so that hours of training survive a failure of what follows.
         trained, kept = replace(self.start, tensors=network.tensors()), work_folder(self.out) / "checkpoint"
+        trained = without_heads(trained, self.plan.auxiliary)
         save_checkpoint(trained, kept)
-        found = temperatures(live_tagger(network, self.start), self.data.dev) if self.plan.calibrate else {}
+        found = temperatures(live_tagger(network, trained), self.data.dev) if self.plan.calibrate else {}
         if found:
             trained = tempered(trained, found)
             save_checkpoint(trained, kept)

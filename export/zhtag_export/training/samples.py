@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from zhtag.model.manifest import Head
-from zhtag.text.arrays import Ids, Ints
+from zhtag.text.arrays import Ids, Ints, covered
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
 from zhtag.text.windows import windows
@@ -59,12 +59,14 @@ def make_samples(
     model: Checkpoint,
     relabel: Mapping[str, Mapping[str, str]] | None = None,
     outside: Mapping[str, int] | None = None,
+    ambiguous: Mapping[str, Mapping[str, int]] | None = None,
 ) -> list[Ids]:
     """A sample for each window. It has a row for each of `heads`, filled for those in `tasks`.
 
-    `outside` gives a task another label than O for the text outside its entities.
+    `outside` gives a task another label than O for the text outside its entities, and `ambiguous` one for
+    all of an entity of some type.
     """
-    relabel, outside = relabel or {}, outside or {}
+    relabel, outside, ambiguous = relabel or {}, outside or {}, ambiguous or {}
     samples = []
     for low in range(0, len(sentences), _CHUNK):
         chunk = sentences[low : low + _CHUNK]
@@ -80,6 +82,10 @@ def make_samples(
                 labels, continuing = _labels(len(slots), *spans, head)
                 matrix[row, slots] = np.where(labels == 0, outside.get(name, 0), labels)
                 matrix[EDGE, slots[continuing]] = INSIDE
+                for file_type, label in ambiguous.get(name, {}).items():
+                    of_type = [relabelled(each, {file_type: file_type}) for each in chunk]
+                    starts, ends, _ = _unit_spans(document, of_type, head)
+                    matrix[row, slots[covered(starts, ends, len(slots))]] = label
         for _, start, end, keep_start, keep_end in windows(document, model.window):
             sample = matrix[:, start:end].copy()
             sample[LABELS:, : keep_start - start] = sample[LABELS:, keep_end - start :] = IGNORED
