@@ -5,26 +5,29 @@ from pathlib import Path
 
 from safetensors.numpy import save
 
-from zhtag.model.folder import FILES, GRAPHS, MANIFEST, WEIGHTS, digest, open_folder
+from zhtag.model.folder import GRAPHS, MANIFEST, WEIGHTS, digest, folder_files, open_folder
 from zhtag.model.manifest import Precision
+from zhtag_export import graph, lexicon_graph
 from zhtag_export.characters import unify
 from zhtag_export.checkpoint import Checkpoint, write_description
 from zhtag_export.destination import staged
-from zhtag_export.graph import build_graph
-from zhtag_export.network import Network
+from zhtag_export.encoders import build_network
 from zhtag_export.parity import check_parity
 from zhtag_export.quantize import quantize
+
+_GRAPH_WRITERS = {"transformer": graph.build_graph, "lexicon": lexicon_graph.build_graph}
 
 
 def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precision, float]:
     """Fills the folder `path` and checks it. Returns each precision's error."""
-    Network.from_checkpoint(checkpoint)  # Names a missing or misshapen tensor.
+    build_network(checkpoint)  # Names a missing or misshapen tensor.
     checkpoint = replace(checkpoint, character_ids=unify(checkpoint.character_ids))
     write_description(checkpoint, path)
     (path / WEIGHTS).write_bytes(save(quantize(checkpoint.tensors)))
+    build_graph = _GRAPH_WRITERS[checkpoint.architecture]
     for precision, file in GRAPHS.items():
         (path / file).write_bytes(build_graph(checkpoint, path / WEIGHTS, precision).SerializeToString())
-    files = {file: digest(path / file) for file in FILES}
+    files = {file: digest(path / file) for file in folder_files(checkpoint.architecture)}
     manifest = checkpoint.manifest(name, files)
     (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
     return check_parity(checkpoint, open_folder(path))

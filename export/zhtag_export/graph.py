@@ -1,76 +1,22 @@
-"""BERT as ONNX graphs of fused operators, written directly: tracing and optimising fuses no attention.
+"""BERT as ONNX graphs of fused operators, written directly: tracing and optimising fuses no attention."""
 
-A graph holds no weights. It points into the folder's safetensors file, and onnxruntime folds the casts and
-transposes once, at load, so that one file serves every precision.
-"""
-
-import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto
 
+from zhtag.model.backends import INPUT
 from zhtag.model.manifest import Precision
-from zhtag.model.session import INPUT, output_name
 from zhtag.text.pinyin import SYLLABLE
+from zhtag_export.builder import Builder
 from zhtag_export.checkpoint import Checkpoint, extra
 from zhtag_export.network import LSTM_WIDTH
 from zhtag_export.quantize import SCALE
 
-_FUSED = {"Attention", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu", "MatMulIntegerToFloat"}
-_TYPES = {"F32": TensorProto.FLOAT, "I8": TensorProto.INT8}
 
-
-def _stored_tensors(weights: Path) -> dict[str, TensorProto]:
-    """References to a safetensors file, which is an 8-byte length, a JSON header, then the data."""
-    with weights.open("rb") as file:
-        size = int.from_bytes(file.read(8), "little")
-        header = json.loads(file.read(size))
-    tensors = {}
-    for name, entry in header.items():
-        start, end = entry["data_offsets"]
-        tensor = TensorProto(name=name, data_type=_TYPES[entry["dtype"]], dims=entry["shape"])
-        tensor.data_location = TensorProto.EXTERNAL
-        for key, value in (("location", weights.name), ("offset", 8 + size + start), ("length", end - start)):
-            tensor.external_data.add(key=key, value=str(value))
-        tensors[name] = tensor
-    return tensors
-
-
-class _FloatGraph:
+class _FloatGraph(Builder):
     """The plain graph, for fp32 and fp16: hidden states are [row, position, feature]."""
-
-    def __init__(self, checkpoint: Checkpoint, weights: Path, half: bool = False) -> None:
-        self.checkpoint, self.config, self.half = checkpoint, checkpoint.config, half
-        self.stored = _stored_tensors(weights)
-        self.nodes: list[onnx.NodeProto] = []
-        self.initializers: dict[str, TensorProto] = {}
-
-    def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{kind}_{len(self.nodes)}"
-        domain = "com.microsoft" if kind in _FUSED else None
-        self.nodes.append(helper.make_node(kind, inputs, [output], output, domain=domain, **attributes))
-        return output
-
-    def constant(self, value: object, dtype: type = np.int64) -> str:
-        name = f"constant_{len(self.initializers)}"
-        self.initializers[name] = numpy_helper.from_array(np.array(value, dtype), name)
-        return name
-
-    def raw(self, name: str) -> str:
-        self.initializers[name] = self.stored[name]
-        return name
-
-    def weight(self, name: str, transpose: bool = False) -> str:
-        value = self.raw(name)
-        if name + SCALE in self.stored:
-            scale = self.op("Unsqueeze", self.raw(name + SCALE), self.constant([1]))
-            value = self.op("Mul", self.op("Cast", value, to=TensorProto.FLOAT), scale)
-        if transpose:
-            value = self.op("Transpose", value, perm=[1, 0])
-        return self.op("Cast", value, to=TensorProto.FLOAT16) if self.half else value
 
     def norm_weights(self, name: str) -> tuple[str, str]:
         return self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
@@ -119,31 +65,14 @@ class _FloatGraph:
 
     def lstm(self, padded: str, lengths: str, name: str) -> str:
         """Given the lengths, the backward pass starts at each row's last token and not in its padding."""
-        # torch orders the gates input, forget, cell, output; ONNX orders them input, output, forget, cell.
-        gates = self.constant(np.arange(4 * LSTM_WIDTH).reshape(4, -1)[[0, 3, 1, 2]].ravel())
-
-        def both(part: str) -> str:
-            ways = (
-                self.op("Gather", self.weight(f"{name}.{part}_l0{way}"), gates) for way in ("", "_reverse")
-            )
-            return self.op("Concat", *(self.op("Unsqueeze", way, self.constant([0])) for way in ways), axis=0)
-
-        bias = self.op("Concat", both("bias_ih"), both("bias_hh"), axis=1)
-        inputs = (
-            self.op("Transpose", padded, perm=[1, 0, 2]),
-            both("weight_ih"),
-            both("weight_hh"),
-            bias,
-            lengths,
-        )
+        inputs = self.op("Transpose", padded, perm=[1, 0, 2]), *self.lstm_weights(name, LSTM_WIDTH), lengths
         states = self.op("LSTM", *inputs, direction="bidirectional", hidden_size=LSTM_WIDTH)
         return self.op("Reshape", self.op("Transpose", states, perm=[2, 0, 1, 3]), self.constant([0, 0, -1]))
 
     def head(self, hidden: str, lengths: str, name: str) -> str:
         if name in extra(self.config, "lstm_heads"):
             hidden = self.pack(self.lstm(self.unpack(hidden), lengths, f"lstms.{name}"))
-        logits = self.op("MatMul", hidden, self.weight(f"heads.{name}.weight", transpose=True))
-        return self.unpack(self.op("Add", logits, self.weight(f"heads.{name}.bias")))
+        return self.unpack(self.linear(hidden, f"heads.{name}"))
 
     def build(self) -> onnx.ModelProto:
         self.real = self.op("Greater", INPUT, self.constant(0, np.int32))
@@ -158,16 +87,7 @@ class _FloatGraph:
             inner = self.op("BiasGelu", inner, self.weight(f"{layer}.intermediate.dense.bias"))
             hidden = self.residual(inner, hidden, f"{layer}.output")
 
-        outputs = []
-        for name, head in self.checkpoint.heads.items():
-            logits = self.head(hidden, lengths, name)
-            output = self.op("Cast", logits, to=TensorProto.FLOAT, output=output_name(name))
-            shape: list[str | int] = ["rows", "positions", len(head.labels)]
-            outputs.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, shape))
-        inputs = [helper.make_tensor_value_info(INPUT, TensorProto.INT32, ["rows", "positions"])]
-        graph = helper.make_graph(self.nodes, "zhtag", inputs, outputs, list(self.initializers.values()))
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9, producer_name="zhtag")
+        return self.model(lambda name: self.head(hidden, lengths, name))
 
 
 class _IntegerGraph(_FloatGraph):

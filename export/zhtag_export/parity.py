@@ -1,4 +1,4 @@
-"""Checking that an exported folder computes what transformers does."""
+"""Checking that an exported folder computes what its network does in torch."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from zhtag.model.session import Session
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.document import CLS, SEP
 from zhtag_export.checkpoint import Checkpoint
-from zhtag_export.network import Network
+from zhtag_export.encoders import build_network
 from zhtag_export.quantize import dequantize
 
 _SAMPLE = (
@@ -39,7 +39,7 @@ def _rows(checkpoint: Checkpoint) -> Ids:
 
 def _reference(checkpoint: Checkpoint, rows: Ids) -> Floats:
     with torch.inference_mode():
-        logits = Network.from_checkpoint(checkpoint)(torch.tensor(rows).long())
+        logits = build_network(checkpoint)(torch.tensor(rows).long())
     return np.concatenate([each.numpy()[rows > 0] for each in logits.values()], axis=1)
 
 

@@ -8,13 +8,21 @@ from numpy.typing import NDArray
 from zhtag.text.arrays import Floats
 
 SCALE = "_scale"
+# What the int8 graphs multiply as integers, and what is only stored so.
+_LAYERS = ("bert.encoder.", "encoder.convolutions.", "encoder.from_matches.")
+_TABLES = (
+    "word_embeddings.weight",
+    "pinyin_embeddings.weight",
+    "encoder.characters.weight",
+    "encoder.pairs.weight",
+)
 
 
 def quantize(tensors: dict[str, Floats]) -> dict[str, NDArray[Any]]:
     stored: dict[str, NDArray[Any]] = dict(tensors)
     for name, matrix in tensors.items():
-        in_layer = ".encoder." in name and matrix.ndim == 2
-        if not in_layer and not name.endswith(("word_embeddings.weight", "pinyin_embeddings.weight")):
+        in_layer = name.startswith(_LAYERS) and matrix.ndim == 2
+        if not in_layer and not name.endswith(_TABLES):
             continue
         largest = np.abs(matrix).max(axis=1)
         if in_layer:

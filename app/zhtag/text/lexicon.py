@@ -125,7 +125,7 @@ class Lexicon:
 
 
 def match_bits(words: Words, shape: tuple[int, ...]) -> Bytes:
-    """For each position of rows of that shape, a bit for each place, length and kind of the words that cover it."""
+    """For each position, a bit for each place, length and kind of the words that cover it."""
     lengths = words.ends - words.starts
     stops = lengths.cumsum()
     positions = np.arange(lengths.sum()) + (words.ends - stops).repeat(lengths)

@@ -45,7 +45,7 @@ def _cached(file: Path, options: argparse.Namespace) -> Path:
     if file.parts[0] == JIEBA:
         return installed_file(file)
     files = catalogue(options.mirror)
-    if public := files.get(file.as_posix()) or files.get(file.parts[0]):
+    if public := files.get(file.as_posix()) or files.get(file.parent.as_posix()):
         fetch(public, options.cache)
         log.info("%s: labelled by %s. %s.", public.name, public.credit, public.terms)
     path: Path = options.cache / file
