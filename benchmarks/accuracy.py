@@ -10,7 +10,7 @@ import opencc
 from texts import public
 from zhtag.cli.options import add_model, load_tagger
 from zhtag_export.corpora.sentence import Sentence, relabelled
-from zhtag_export.scoring import by_label, calibration, compare, overall, sentence_mean
+from zhtag_export.evaluation.scoring import by_label, calibration, compare, overall, sentence_mean
 
 WEIBO = {"PER.NAM": "PER", "LOC.NAM": "LOC", "GPE.NAM": "LOC", "ORG.NAM": "ORG"}
 SETS = {

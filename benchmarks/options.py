@@ -21,16 +21,16 @@ from pypinyin import Style, lazy_pinyin
 from bench import timed
 from zhtag import Tagger
 from zhtag.model.folder import bundled_path
-from zhtag_export.checkpoint import load_checkpoint, save_checkpoint
 from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence
-from zhtag_export.scoring import compare, overall
-from zhtag_export.training.data import read_data
+from zhtag_export.data.reading import read_data
+from zhtag_export.evaluation.scoring import compare, overall
+from zhtag_export.network.checkpoint import load_checkpoint, save_checkpoint
+from zhtag_export.recipes.plan import Plan, Pretraining, checked
 from zhtag_export.training.finetune import finetune
 from zhtag_export.training.loop import choose_device
-from zhtag_export.training.plan import Plan, Pretraining, checked
-from zhtag_export.training.pretrain import pretrain
+from zhtag_export.training.pretrain.objective import pretrain
 
 OPTIONS: dict[str, dict[str, object]] = {
     "softmax": {},

@@ -21,7 +21,7 @@ from processes import Running
 from report import Row, f1
 from zhtag import load_dictionary
 from zhtag.model.query import Query
-from zhtag_export.checkpoint import load_checkpoint
+from zhtag_export.network.checkpoint import load_checkpoint
 
 
 def _pipeline(bench: Bench) -> Row:

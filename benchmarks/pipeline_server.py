@@ -14,7 +14,7 @@ from transformers import BertForTokenClassification, PreTrainedTokenizerFast, pi
 
 from zhtag.model.folder import bundled_path
 from zhtag.text.document import CLS, SEP
-from zhtag_export.checkpoint import Checkpoint, load_checkpoint
+from zhtag_export.network.checkpoint import Checkpoint, load_checkpoint
 
 _STAND_INS = 0x4E00
 

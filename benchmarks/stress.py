@@ -13,9 +13,9 @@ from bench import Bench, megabytes
 from client import Connection, Reply, drive, on_a_clock, once, request, singles
 from processes import Running
 from texts import repeated
-from zhtag_export.checkpoint import load_checkpoint
-from zhtag_export.convert import export
-from zhtag_export.training.students import new_student
+from zhtag_export.convert.folder import export
+from zhtag_export.network.checkpoint import load_checkpoint
+from zhtag_export.training.distill.students import new_student
 
 
 def _slowest(replies: list[Reply]) -> str:

@@ -4,8 +4,8 @@ import torch
 from transformers import BertConfig, BertModel
 
 from zhtag.model.folder import open_folder
-from zhtag_export.checkpoint import Checkpoint
-from zhtag_export.network import Network
+from zhtag_export.network.checkpoint import Checkpoint
+from zhtag_export.network.transformer import Network
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 

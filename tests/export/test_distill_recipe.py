@@ -9,11 +9,11 @@ import torch
 import drugs
 from zhtag import Tagger
 from zhtag.model.folder import open_folder
-from zhtag_export.checkpoint import load_checkpoint
 from zhtag_export.corpora.sentence import Sentence
-from zhtag_export.training.samples import LABELS, make_samples
-from zhtag_export.training.stream import Packed, Stream, Streams
-from zhtag_export.training.teacher import Teacher
+from zhtag_export.data.samples import LABELS, make_samples
+from zhtag_export.data.stream import Packed, Stream, Streams
+from zhtag_export.network.checkpoint import load_checkpoint
+from zhtag_export.training.distill.teacher import Teacher
 
 CPU = torch.device("cpu")
 TEXT = "她每天服用克林布片两次。"

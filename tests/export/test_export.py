@@ -10,10 +10,10 @@ from tiny import tiny_checkpoint
 from zhtag import FileError, ModelError, Tagger
 from zhtag.cli.main import main
 from zhtag.model.folder import WEIGHTS, bundled_path, open_folder
-from zhtag_export import graph
-from zhtag_export.checkpoint import load_checkpoint, save_checkpoint
-from zhtag_export.convert import export
-from zhtag_export.parity import check_parity
+from zhtag_export.convert import transformer_graph as graph
+from zhtag_export.convert.folder import export
+from zhtag_export.convert.parity import check_parity
+from zhtag_export.network.checkpoint import load_checkpoint, save_checkpoint
 
 
 def test_a_checkpoint_becomes_a_folder(tmp_path, tiny, capsys):

@@ -9,7 +9,7 @@ import pytest
 
 from zhtag.cli.main import main
 from zhtag_export.corpora import fetch
-from zhtag_export.training.plan import Plan, checked, recipe_fields
+from zhtag_export.recipes.plan import Plan, checked, recipe_fields
 
 PATH = "hspuppy/hugbert/231f5c8a266a16525b36238c083e3ee0e29542a6/ner_dataset/msra.tgz"
 

@@ -12,13 +12,13 @@ from tiny import tiny_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.text.arrays import code_points
 from zhtag.text.pinyin import read_syllables, syllable_numbers
-from zhtag_export.checkpoint import load_checkpoint
-from zhtag_export.fusion import Fusion
-from zhtag_export.network import Network
-from zhtag_export.parity import check_parity
-from zhtag_export.training.features import all_syllables, draw_glyphs
+from zhtag_export.convert.parity import check_parity
+from zhtag_export.data.samples import IGNORED
+from zhtag_export.network.checkpoint import load_checkpoint
+from zhtag_export.network.fusion import Fusion
+from zhtag_export.network.glyphs import all_syllables, draw_glyphs
+from zhtag_export.network.transformer import Network
 from zhtag_export.training.losses import crf_loss
-from zhtag_export.training.samples import IGNORED
 
 TEXT = "她每天服用克林布片两次。"
 SYLLABLES = all_syllables()

@@ -11,11 +11,11 @@ import drugs
 from tiny import tiny_checkpoint
 from zhtag import Tagger
 from zhtag.text.document import BLANK, SEP
-from zhtag_export.training.masking import Masker
-from zhtag_export.training.pairs import IS_RANDOM, SECOND, half_random, true_pairs
-from zhtag_export.training.plan import Pretraining
-from zhtag_export.training.pretrain import pretraining_samples
-from zhtag_export.training.samples import BETWEEN_WORDS, IGNORED, LABELS, TOKEN
+from zhtag_export.data.samples import BETWEEN_WORDS, IGNORED, LABELS, TOKEN
+from zhtag_export.recipes.plan import Pretraining
+from zhtag_export.training.pretrain.masking import Masker
+from zhtag_export.training.pretrain.objective import pretraining_samples
+from zhtag_export.training.pretrain.pairs import IS_RANDOM, SECOND, half_random, true_pairs
 
 MASK = 60_000
 # 600 words of one, two and three characters. Each character is its own token.

@@ -11,18 +11,18 @@ from tiny import tiny_checkpoint
 from zhtag import Tagger
 from zhtag.model.manifest import Head
 from zhtag_export.corpora.sentence import Sentence, Span, relabelled
-from zhtag_export.network import Network
-from zhtag_export.scoring import calibration, compare
-from zhtag_export.training.calibration import best_temperature, tempered
-from zhtag_export.training.data import Corpus, Data
+from zhtag_export.data.mentions import add_swapped_names
+from zhtag_export.data.partial import label_sets
+from zhtag_export.data.reading import Corpus, Data
+from zhtag_export.data.samples import IGNORED, LABELS, make_samples
+from zhtag_export.data.stream import Stream
+from zhtag_export.evaluation.calibration import best_temperature, tempered
+from zhtag_export.evaluation.scoring import calibration, compare
+from zhtag_export.network.transformer import Network
+from zhtag_export.recipes.plan import Plan, Source, checked, recipe_fields
 from zhtag_export.training.losses import label_loss, partial_loss
-from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.narrowing import choose_units, narrow
-from zhtag_export.training.partial import label_sets
-from zhtag_export.training.plan import Plan, Source, checked, recipe_fields
 from zhtag_export.training.run import fingerprint, live_tagger
-from zhtag_export.training.samples import IGNORED, LABELS, make_samples
-from zhtag_export.training.stream import Stream
 
 CPU = torch.device("cpu")
 NER = Head(kind="entities", labels=("O", "B-LOC", "I-LOC", "B-PER", "I-PER"))

@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from zhtag_export.checkpoint import load_checkpoint
 from zhtag_export.corpora.sentence import Sentence, Span
-from zhtag_export.training.bases import load_base
-from zhtag_export.training.richest import richest
+from zhtag_export.data.richest import richest
+from zhtag_export.network.bases import load_base
+from zhtag_export.network.checkpoint import load_checkpoint
 
 
 def naming(name, rest="来了。"):

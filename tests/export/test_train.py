@@ -8,7 +8,8 @@ import drugs
 from servers import ZHTAG, Server, wait_for
 from zhtag import Tagger
 from zhtag.model.folder import WEIGHTS
-from zhtag_export.training import label_cache, loop
+from zhtag_export.training import loop
+from zhtag_export.training.distill import label_cache
 
 TEXT = "她每天服用克林布片两次。"
 WORDS = ["她", "每天", "服用", "克林布片", "两次", "。"]

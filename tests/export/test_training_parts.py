@@ -11,16 +11,16 @@ from tiny import tiny_checkpoint
 from zhtag import ModelError
 from zhtag.model.folder import open_folder
 from zhtag.text.document import BLANK, UNK
-from zhtag_export.characters import build_table
 from zhtag_export.corpora.overlap import HeldOut
 from zhtag_export.corpora.sentence import Sentence, Span
-from zhtag_export.network import Network
-from zhtag_export.training.augment import Augmenter
-from zhtag_export.training.bases import load_base
+from zhtag_export.data.augment import Augmenter
+from zhtag_export.data.samples import IGNORED, LABELS, TOKEN, make_samples
+from zhtag_export.data.stream import Packed, Stream
+from zhtag_export.network.bases import load_base
+from zhtag_export.network.characters import build_table
+from zhtag_export.network.transformer import Network
+from zhtag_export.recipes.plan import Augmentation
 from zhtag_export.training.loop import Saving, Schedule, Trainer
-from zhtag_export.training.plan import Augmentation
-from zhtag_export.training.samples import IGNORED, LABELS, TOKEN, make_samples
-from zhtag_export.training.stream import Packed, Stream
 
 BUNDLED = open_folder()
 IDS = BUNDLED.character_ids

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from zhtag.model.folder import WEIGHTS
-from zhtag_export.checkpoint import TENSORS, load_checkpoint
-from zhtag_export.convert import export
+from zhtag_export.convert.folder import export
+from zhtag_export.network.checkpoint import TENSORS, load_checkpoint
 from zhtag_export.training.loop import Trainer
 
 FIRST = "zhtag-news-3x768"

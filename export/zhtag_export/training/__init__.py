@@ -1,1 +1,1 @@
-"""Fine-tuning and distillation, on torch."""
+"""One loop, and the objectives that it is handed."""

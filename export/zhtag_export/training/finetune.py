@@ -9,21 +9,21 @@ from torch import Tensor
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import Head
-from zhtag_export.checkpoint import Checkpoint, extra, set_dropout
-from zhtag_export.fusion import Fusion
-from zhtag_export.network import Network
-from zhtag_export.training.bases import first_layers, load_base
-from zhtag_export.training.data import Data, limit_unlabelled, remove_test_sentences, split_dev
+from zhtag_export.data.mentions import add_swapped_names
+from zhtag_export.data.partial import drop_unmarked
+from zhtag_export.data.reading import Data, limit_unlabelled, remove_test_sentences, split_dev
+from zhtag_export.data.richest import keep_richest
+from zhtag_export.data.stream import Packed
+from zhtag_export.network.bases import first_layers, load_base
+from zhtag_export.network.checkpoint import Checkpoint, extra, set_dropout
+from zhtag_export.network.fusion import Fusion
+from zhtag_export.network.heads import with_heads
+from zhtag_export.network.transformer import Network
+from zhtag_export.recipes.plan import Plan
 from zhtag_export.training.gold import GoldLoss
-from zhtag_export.training.heads import with_heads
 from zhtag_export.training.losses import divergence
-from zhtag_export.training.mentions import add_swapped_names
 from zhtag_export.training.narrowing import narrow_to_plan
-from zhtag_export.training.partial import drop_unmarked
-from zhtag_export.training.plan import Plan
-from zhtag_export.training.richest import keep_richest
 from zhtag_export.training.run import Run
-from zhtag_export.training.stream import Packed
 
 # What starts from nothing learns faster than the encoder may. Transitions are few, and must grow large.
 _RATES = {"heads": 3e-3, "lstms": 1e-3, "transitions": 3e-2}
@@ -34,7 +34,7 @@ _FEWEST_STEPS = 120  # A small file is repeated until it has had about this many
 def _fusion(start: Checkpoint, plan: Plan) -> Fusion | None:
     if not plan.embeddings:
         return None
-    from zhtag_export.training.features import all_syllables, draw_glyphs  # Slow to import.
+    from zhtag_export.network.glyphs import all_syllables, draw_glyphs  # Slow to import.
 
     config, syllables = start.config, []
     if extra(config, "syllables"):

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
-from zhtag_export.tagging import TaggingNetwork
+from zhtag_export.data.stream import Packed
+from zhtag_export.network.tagging import TaggingNetwork
 from zhtag_export.training.losses import crf_loss, label_loss, partial_loss
 from zhtag_export.training.run import Run
-from zhtag_export.training.stream import Packed
 
 
 class GoldLoss:

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from zhtag_export.layout import Layout
-from zhtag_export.training.samples import IGNORED
+from zhtag_export.data.samples import IGNORED
+from zhtag_export.network.layout import Layout
 
 
 def masked_mean(values: Tensor, mask: Tensor) -> Tensor:

@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from zhtag_export.network import Network
-from zhtag_export.training.stream import Packed, Stream
+from zhtag_export.data.stream import Packed, Stream
+from zhtag_export.network.transformer import Network
 
 _SAMPLE_TOKENS = 40_000
 _RIDGE = 1e-3  # Of the mean variance: a unit that the sample hardly woke must not get a huge weight.

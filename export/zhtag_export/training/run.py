@@ -19,21 +19,21 @@ from zhtag.model.session import Session
 from zhtag.model.tagger import Tagger
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.windows import SPECIAL_TOKENS
-from zhtag_export.checkpoint import Checkpoint, save_checkpoint
-from zhtag_export.convert import write_folder
+from zhtag_export.convert.folder import write_folder
+from zhtag_export.data.augment import Augmenter
+from zhtag_export.data.partial import ambiguous_labels, label_sets
+from zhtag_export.data.reading import Data
+from zhtag_export.data.samples import make_samples
+from zhtag_export.data.stream import Stream, Streams
 from zhtag_export.destination import staged
-from zhtag_export.scoring import compare, overall
-from zhtag_export.tagging import TaggingNetwork
-from zhtag_export.training.augment import Augmenter
-from zhtag_export.training.calibration import temperatures, tempered
-from zhtag_export.training.data import Data
-from zhtag_export.training.heads import without_heads
+from zhtag_export.evaluation.calibration import temperatures, tempered
+from zhtag_export.evaluation.scoring import compare, overall
+from zhtag_export.network.checkpoint import Checkpoint, save_checkpoint
+from zhtag_export.network.heads import without_heads
+from zhtag_export.network.tagging import TaggingNetwork
+from zhtag_export.recipes.plan import Effort, Plan
 from zhtag_export.training.loop import History, Saving, Schedule, Trainer
 from zhtag_export.training.optimizers import ADAMW, Method
-from zhtag_export.training.partial import ambiguous_labels, label_sets
-from zhtag_export.training.plan import Effort, Plan
-from zhtag_export.training.samples import make_samples
-from zhtag_export.training.stream import Stream, Streams
 
 log = logging.getLogger("zhtag")
 

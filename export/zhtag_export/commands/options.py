@@ -1,0 +1,46 @@
+"""What several commands share."""
+
+import argparse
+import logging
+from importlib.util import find_spec
+from pathlib import Path
+
+from zhtag.cli.options import add_device, add_encoding
+from zhtag.errors import ZhtagError
+from zhtag_export.corpora.fetch import default_cache
+from zhtag_export.corpora.reader import FORMATS
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, help="of labelled files (default: recognised)")
+    add_encoding(parser)
+
+
+def add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cache", type=Path, default=default_cache(), metavar="DIR", help="also ZHTAG_CACHE")
+    parser.add_argument("--mirror", metavar="URL", help="stands in for raw.githubusercontent.com")
+
+
+def add_schedule(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--epochs", type=float)
+    parser.add_argument("--steps", type=int, help="instead of epochs")
+    parser.add_argument("--minutes", type=float, help="time budget: the schedule shortens to fit")
+    parser.add_argument("--batch-tokens", type=int)
+    parser.add_argument("--learning-rate", type=float, help="the encoder's peak rate")
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--save-seconds", type=float, default=120, help="between saves for resuming (120)")
+    add_device(parser)
+
+
+def need_training_libraries() -> None:
+    if missing := [name for name in ("torch", "transformers", "onnx", "safetensors") if not find_spec(name)]:
+        raise ZhtagError(
+            f"this command needs the `train` extra ({', '.join(missing)} not found): "
+            "run pip install '.[train]' in zhtag's folder"
+        )
+
+
+def show_progress() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("zhtag").setLevel(logging.INFO)
+    logging.getLogger("zhtag.session").setLevel(logging.WARNING)

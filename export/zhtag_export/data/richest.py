@@ -1,0 +1,33 @@
+"""For a run too short to read a file once: the sentences that teach most about names."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from zhtag.errors import FileError
+from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.data.reading import Data
+
+_PADDING = 20  # Added to each length, or bare names and bylines would crowd out names in context.
+
+
+def richest(sentences: Sequence[Sentence], share: float) -> list[Sentence]:
+    """Those with the most names for their length, where a common name counts for little."""
+    names = [{each.text[start:end] for start, end, _ in each.entities or ()} for each in sentences]
+    counts = Counter(name for each in names for name in each)
+
+    def worth(index: int) -> float:
+        rarity = math.fsum(counts[name] ** -0.5 for name in names[index])
+        return rarity / (len(sentences[index].text) + _PADDING)
+
+    best = sorted(range(len(sentences)), key=worth, reverse=True)[: math.ceil(share * len(sentences))]
+    return [sentences[index] for index in sorted(best)]
+
+
+def keep_richest(data: Data) -> None:
+    """Call it once dev sentences are gone, so that they stay a fair sample."""
+    for corpus in data.corpora:
+        if corpus.source.richest < 1:
+            if not any(each.entities for each in corpus.sentences):
+                raise FileError(f"richest: {corpus.source.file} gives no entities to choose by")
+            corpus.sentences = richest(corpus.sentences, corpus.source.richest)

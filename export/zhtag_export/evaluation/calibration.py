@@ -1,0 +1,54 @@
+"""Making entity scores mean what they say, by a temperature for each head."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from zhtag.model.query import Query
+from zhtag.model.tagger import Tagger
+from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.evaluation.scoring import comparison, outcomes
+from zhtag_export.network.checkpoint import Checkpoint
+
+_TEMPERATURES = np.geomspace(0.5, 4, 43).tolist()
+_FEWEST_ENTITIES = 100  # With fewer, a temperature would fit chance.
+_ROUNDING = 5e-5  # Scores have four decimals.
+
+log = logging.getLogger("zhtag")
+
+
+def best_temperature(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> float:
+    """The one whose scores best predict which of the entities found are right, by log loss."""
+    query = Query(schema=task)
+    job = tagger.infer([each.text for each in sentences], query)
+    logits, losses = job.logits[task], dict[float, float]()
+    for temperature in _TEMPERATURES:
+        job.logits[task] = logits / temperature
+        results = zip(sentences, tagger.finish(job, query), strict=True)
+        pairs = outcomes([comparison(sentence, "entities", result) for sentence, result in results])
+        if len(pairs) < _FEWEST_ENTITIES:
+            log.warning("%s: not calibrated, since it finds only %d dev entities", task, len(pairs))
+            return 1
+        losses[temperature] = -np.log([(p if right else 1 - p) + _ROUNDING for p, right in pairs]).mean()
+    return round(min(losses, key=losses.__getitem__), 2)
+
+
+def temperatures(tagger: Tagger, dev: Mapping[str, Sequence[Sentence]]) -> dict[str, float]:
+    """Not for a CRF, whose logits have been learned against its transitions."""
+    return {
+        task: best_temperature(tagger, task, dev[task])
+        for task, head in tagger.manifest.heads.items()
+        if task in dev and head.kind == "entities" and head.transitions is None
+    }
+
+
+def tempered(checkpoint: Checkpoint, temperatures: Mapping[str, float]) -> Checkpoint:
+    """Dividing a head's weights changes its scores, but not what it finds, nor the folder's format."""
+    divided = {
+        name: checkpoint.tensors[name] / temperature
+        for task, temperature in temperatures.items()
+        for name in (f"heads.{task}.weight", f"heads.{task}.bias")
+    }
+    return replace(checkpoint, tensors=checkpoint.tensors | divided)

@@ -1,0 +1,98 @@
+"""The encoder that training starts from: a zhtag model or checkpoint, or any BERT."""
+
+import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import BertConfig, BertForPreTraining, BertTokenizer
+
+from zhtag.errors import InputError, ModelError
+from zhtag.model.folder import MANIFEST, bundled_path
+from zhtag.text.arrays import Floats
+from zhtag_export.network.characters import build_table
+from zhtag_export.network.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint
+
+WINDOW = 128
+
+
+def load_base(name: str | None) -> Checkpoint:
+    path = bundled_path() if name is None else Path(name)
+    if (path / MANIFEST).exists() or (path / TAGGER).exists():
+        return load_checkpoint(path)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return _load_bert(str(name))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ModelError(f"cannot load the base {name}: {error}") from None
+
+
+def first_layers(base: Checkpoint, count: int | None) -> Checkpoint:
+    layers = base.config.num_hidden_layers
+    if count is None or count == layers:
+        return base
+    if count > layers:
+        raise InputError(f"base_layers = {count}: the base has {layers} layers")
+    if base.heads:
+        raise InputError("base_layers needs a base without heads, since heads read the last layer")
+    dropped = tuple(f"bert.encoder.layer.{layer}." for layer in range(count, layers))
+    config = copy.deepcopy(base.config)
+    config.num_hidden_layers = count
+    tensors = {key: each for key, each in base.tensors.items() if not key.startswith(dropped)}
+    return replace(base, config=config, tensors=tensors)
+
+
+def _load_bert(name: str) -> Checkpoint:
+    # Only the BERT classes are named, so a checkpoint's own code never runs.
+    fields, _ = BertConfig.get_config_dict(name)
+    if not fields:
+        raise ModelError(f"cannot load the base {name}: it has no config.json")
+    check_architecture(fields, name)
+    loaded: Any = BertForPreTraining.from_pretrained(name, dtype=torch.float32, output_loading_info=True)
+    model, absent = loaded[0], set(loaded[1]["missing_keys"])
+    state = {key: each.numpy() for key, each in model.state_dict().items()}
+    tensors = {
+        key: each for key, each in state.items() if key.startswith(("bert.embeddings", "bert.encoder"))
+    }
+    if missing := sorted(absent & set(tensors)):
+        raise ModelError(f"the base {name} lacks {len(missing)} of BERT's tensors, such as {missing[0]}")
+    vocabulary = BertTokenizer.from_pretrained(name).get_vocab()
+    if not any(len(token) == 1 and "一" <= token <= "鿿" for token in vocabulary):
+        raise ModelError(f"the base {name} has no vocabulary with Chinese characters (vocab.txt)")
+    character_ids, rows = build_table(vocabulary)
+
+    config = model.config
+    window = min(WINDOW, config.max_position_embeddings)
+    spare = _spare({key: each for key, each in state.items() if key not in absent}, vocabulary, rows)
+    for table, kept in (("word", rows), ("position", list(range(window))), ("token_type", [0])):
+        key = f"bert.embeddings.{table}_embeddings.weight"
+        tensors[key] = tensors[key][kept]
+    config.update(
+        {"vocab_size": len(rows), "max_position_embeddings": window, "type_vocab_size": 1, "pad_token_id": 0}
+    )
+    return Checkpoint(config, tensors, {}, window, character_ids, spare)
+
+
+def _spare(state: dict[str, Floats], vocabulary: dict[str, int], rows: list[int]) -> dict[str, Floats]:
+    """The base's pre-training heads, mask token and second segment, under `pretrain`'s names."""
+    names = {
+        "cls.predictions.transform.": "transform.",
+        "bert.pooler.dense.": "pooler.",
+        "cls.seq_relationship.": "is_random.",
+    }
+    spare = {
+        key.replace(old, new): each
+        for key, each in state.items()
+        for old, new in names.items()
+        if key.startswith(old)
+    }
+    if "cls.predictions.bias" in state:
+        spare["bias"] = state["cls.predictions.bias"][rows]
+    if "[MASK]" in vocabulary:
+        spare["mask"] = state["bert.embeddings.word_embeddings.weight"][vocabulary["[MASK]"]]
+    if len(segments := state["bert.embeddings.token_type_embeddings.weight"]) > 1:
+        spare["second"] = segments[1] - segments[0]
+    return spare

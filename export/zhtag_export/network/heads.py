@@ -1,0 +1,61 @@
+"""Giving a base the heads that a run trains."""
+
+import copy
+import logging
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from torch import nn
+
+from zhtag.model.manifest import Head
+from zhtag_export.network.checkpoint import Checkpoint, extra
+from zhtag_export.network.transformer import LSTM_WIDTH
+from zhtag_export.recipes.plan import HeadStyle
+
+log = logging.getLogger("zhtag")
+
+
+def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Checkpoint:
+    """A retrained head has the files' labels. A linear one keeps the base's rows for shared labels."""
+    config = copy.deepcopy(base.config)
+    # A word's part of speech is a sum over its characters, which has no use for transitions.
+    chained = [name for name, head in heads.items() if style != "softmax" and head.kind != "classes"]
+    recurrent = list(heads) if style == "bilstm-crf" else []
+    for field, names in (("crf_heads", chained), ("lstm_heads", recurrent)):
+        setattr(config, field, [name for name in extra(config, field) if name not in heads] + names)
+
+    tensors = {
+        key: each
+        for key, each in base.tensors.items()
+        if key.startswith(("bert.", "pinyin")) or key.split(".")[1] not in heads
+    }
+    for name, head in heads.items():
+        old = base.heads.get(name)
+        if lost := [label for label in old.types if label not in head.types] if old else []:
+            log.warning("%s will no longer know %s; use a new task name to keep them", name, ", ".join(lost))
+        width = 2 * LSTM_WIDTH if name in recurrent else config.hidden_size
+        weight, bias = np.zeros((len(head.labels), width), np.float32), np.zeros(len(head.labels), np.float32)
+        if old and name not in [*recurrent, *extra(base.config, "lstm_heads")]:
+            for row, label in enumerate(head.labels):
+                if label in old.labels:
+                    weight[row], bias[row] = (
+                        base.tensors[f"heads.{name}.{part}"][old.labels.index(label)]
+                        for part in ("weight", "bias")
+                    )
+        tensors |= {f"heads.{name}.weight": weight, f"heads.{name}.bias": bias}
+        if name in chained:
+            tensors[f"transitions.{name}"] = np.zeros((len(bias), len(bias)), np.float32)
+        if name in recurrent:
+            lstm = nn.LSTM(config.hidden_size, LSTM_WIDTH, bidirectional=True)
+            tensors |= {f"lstms.{name}.{key}": each.numpy() for key, each in lstm.state_dict().items()}
+    return replace(base, config=config, tensors=tensors, heads=base.heads | heads)
+
+
+def without_heads(checkpoint: Checkpoint, names: Collection[str]) -> Checkpoint:
+    dropped = tuple(f"heads.{name}." for name in names)
+    return replace(
+        checkpoint,
+        tensors={key: each for key, each in checkpoint.tensors.items() if not key.startswith(dropped)},
+        heads={name: head for name, head in checkpoint.heads.items() if name not in names},
+    )

@@ -1,0 +1,1 @@
+"""What a run should do: the schema, and the bundled recipes."""

@@ -1,0 +1,202 @@
+"""What a run should do: read from a recipe, or made from the command line."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from zhtag.errors import InputError
+from zhtag.model.manifest import HEAD_NAME
+from zhtag.text.lexicon import KINDS
+
+RECIPES = Path(__file__).parent
+BUNDLED = Path("bundled")  # As a recipe's student.
+
+HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
+Masking = Literal["char", "wwm", "mac"]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def _later(default: Any, **limits: Any) -> Any:
+    """An option that is left out of a dump while unused, so that runs begun without it still resume."""
+    return Field(default, exclude_if=lambda value: value == default, **limits)
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Source(_Fields):
+    file: Path
+    tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
+    share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
+    optional: bool = False
+    corrections: dict[str, str] = _later({})  # The right part of speech for each mistyped one.
+    relabel: dict[str, dict[str, str]] = _later({})  # For a task, its name for each type that it learns.
+    unmarked: dict[str, list[str]] = _later({})  # For a task, the types that the file's plain text may hide.
+    richest: float = _later(1, gt=0, le=1)  # The share of sentences to keep, those with most rare names.
+    # For a task and a type of the file, the task's types that such an entity may be, besides plain text.
+    ambiguous: dict[str, dict[str, list[str]]] = _later({})
+    punctuated: Share = _later(
+        0
+    )  # For transcripts: the share of sentences that also come joined, with marks.
+
+    @model_validator(mode="after")
+    def _about_its_tasks(self) -> Self:
+        if others := sorted({*self.relabel, *self.unmarked, *self.ambiguous} - {*self.tasks}):
+            raise ValueError(
+                f"relabel, unmarked or ambiguous names {others[0]}, which is not among the file's tasks"
+            )
+        return self
+
+
+class Augmentation(_Fields):
+    """The chance of each change that makes a sentence more like what users send."""
+
+    lone_clause: Share = 0.12
+    several_sentences: Share = 0.15
+    spaces_for_punctuation: Share = 0.08
+    spaces_between_words: Share = 0.04
+    no_final_stop: Share = 0.3
+    unknown_characters: Share = 0.05
+    traditional_zhe: Share = 0.1
+
+
+class Distillation(_Fields):
+    teacher: Path | None = None
+    teacher_recipe: str | None = None  # Run first when no teacher is given.
+    student: Path | None = None  # A model to continue, instead of a new one.
+    layers: int = Field(6, ge=1)
+    width: int = Field(384, ge=8)
+    temperature: float = Field(2, gt=0)
+    swapped_share: Share = 0
+    words: Path | None = None  # A dictionary with parts of speech to swap in.
+    label_cache: Path | None = None
+    label_tokens: int | None = _later(None, gt=0)  # Labelled before training, which then repeats them.
+    gold: float = _later(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
+    gold_tokens: int | None = _later(None, gt=0)  # In each step, from the files, without asking the teacher.
+    retain: dict[str, Share] = _later({})  # For a head, the first student's share of the target.
+
+    @model_validator(mode="after")
+    def _has_what_it_weighs(self) -> Self:
+        if self.gold_tokens and not self.gold:
+            raise ValueError("gold_tokens needs gold, the weight of their labels")
+        if self.retain and self.student is None:
+            raise ValueError("retain needs a student to continue")
+        return self
+
+
+class WordList(_Fields):
+    file: Path
+    kind: str  # Lists of one kind share their features.
+    format: Literal["lines", "json-names", "json-counts"] = "lines"
+    skip: int = Field(0, ge=0)  # Lines of a header.
+    least: int = Field(0, ge=0)  # Only words of this count or more.
+    below: int | None = Field(None, gt=0)
+    pos: list[str] = []  # Only words of these parts of speech.
+    names: list[str] = []  # The entity types that its words are swapped in for.
+
+
+class LexiconSettings(_Fields):
+    """Trains the lexicon network from nothing, instead of fine-tuning the base."""
+
+    lists: list[WordList] = []
+    width: int = Field(192, ge=8, multiple_of=2)
+    character_width: int = Field(128, ge=1)
+    pair_width: int = Field(32, ge=1)
+    pairs: int = Field(250_000, ge=1)
+    # Two special tokens lie between packed texts, so a longer reach would cross into the next.
+    dilations: list[Literal[1, 2]] = [1, 2]
+    recurrent: bool = True
+    feature_dropout: float = Field(0.15, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _has_few_kinds(self) -> Self:
+        if len({each.kind for each in self.lists}) > KINDS:
+            raise ValueError(f"the lists may be of at most {KINDS} kinds")
+        return self
+
+
+class Effort(_Fields):
+    """What is None is chosen from the model and the data."""
+
+    base: str | None = None
+    encoding: str = "utf-8"
+    epochs: float | None = Field(None, gt=0)
+    steps: int | None = Field(None, gt=0)
+    minutes: float | None = Field(None, gt=0)
+    batch_tokens: int | None = Field(None, gt=0)
+    learning_rate: float | None = Field(None, gt=0)
+    seed: int = Field(0, ge=0, lt=2**32)
+
+
+class Plan(Effort):
+    sources: list[Source] = Field(min_length=1)
+    dev: list[Source] = []
+    exclude: list[Path] = []
+    format: str | None = None
+    distill: Distillation | None = None
+    head: HeadStyle = "softmax"
+    embeddings: list[Literal["glyph", "pinyin"]] = []
+    font: list[Path] = []
+    freeze: int | None = Field(None, ge=0)
+    dropout: Share | None = None
+    dev_size: int = Field(500, ge=0)
+    evaluations: int = Field(4, ge=1)
+    weights: dict[str, float] = {}
+    augment: Augmentation = Augmentation()
+    base_layers: int | None = _later(None, ge=1)
+    feed_forward: int | None = _later(None, ge=1)
+    head_learning_rate: float | None = _later(None, gt=0)
+    swapped_names: float = _later(0, ge=0, lt=1)
+    names: Path | None = _later(None)
+    calibrate: bool = _later(False)
+    row_tokens: int | None = _later(None, gt=0)
+    swapped_copies: int = _later(3, ge=1)  # Of each sentence with names.
+    listed_names: Share = _later(0.25)  # Of the names put in, where a list has some of that type.
+    auxiliary: list[str] = _later([])  # Heads that only help the encoder to learn, and are not exported.
+    lexicon: LexiconSettings | None = _later(None)
+
+    @model_validator(mode="after")
+    def _cuts_only_a_base(self) -> Self:
+        if self.base_layers and self.distill:
+            raise ValueError("base_layers is not for distilling")
+        return self
+
+
+class Pretraining(Effort):
+    texts: list[Path]
+    masking: Masking
+    next_sentence: bool = False
+    dictionary: list[Path] = []
+    vectors: Path | None = None
+
+
+E = TypeVar("E", bound=Effort)
+
+
+def checked(kind: type[E], fields: dict[str, Any]) -> E:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{'.'.join(map(str, first['loc']))} = {first['input']!r:.60}: {first['msg']}"
+        ) from None
+
+
+def recipe_path(name: str) -> Path:
+    """A bundled recipe by name, or a TOML file."""
+    return Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
+
+
+def recipe_fields(name: str) -> dict[str, Any]:
+    path = recipe_path(name)
+    if not path.is_file():
+        names = ", ".join(sorted(each.stem for each in RECIPES.glob("*.toml")))
+        raise InputError(f"no recipe {name}; give {names}, or a .toml file")
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None

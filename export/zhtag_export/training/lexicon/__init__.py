@@ -1,0 +1,1 @@
+"""Training the lexicon network from nothing."""

@@ -1,0 +1,185 @@
+"""`zhtag pretrain`: adapting an encoder to raw text by restoring hidden characters."""
+
+import copy
+import logging
+import math
+import random
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
+
+from zhtag.errors import FileError, InputError
+from zhtag.model.folder import open_folder
+from zhtag.model.manifest import Head
+from zhtag.model.tagger import Tagger
+from zhtag.text.arrays import Ids
+from zhtag.text.dictionary_files import load_dictionary
+from zhtag.text.document import CLS, SEP, UNK
+from zhtag.text.windows import SPECIAL_TOKENS
+from zhtag_export.corpora.overlap import split_sentences
+from zhtag_export.corpora.reader import file_lines
+from zhtag_export.corpora.sentence import Sentence, Span
+from zhtag_export.data.samples import IGNORED, make_samples
+from zhtag_export.data.stream import Packed, Stream
+from zhtag_export.destination import check_destination, staged
+from zhtag_export.network.bases import load_base
+from zhtag_export.network.checkpoint import TAGGER, Checkpoint, extra, save_checkpoint
+from zhtag_export.network.transformer import Network
+from zhtag_export.recipes.plan import Pretraining
+from zhtag_export.training.loop import Saving, Schedule, Trainer
+from zhtag_export.training.losses import label_loss
+from zhtag_export.training.pretrain.masking import Masker, Word
+from zhtag_export.training.pretrain.pairs import half_random, true_pairs
+from zhtag_export.training.pretrain.similar import SimilarWords, read_vectors, train_vectors
+from zhtag_export.training.run import fingerprint, work_folder, write_record
+
+_WORDS = {"words": Head(kind="words", labels=tuple("BMES"))}
+_TABLE = "bert.embeddings.word_embeddings.weight"
+_CHUNK = 2000
+
+log = logging.getLogger("zhtag")
+
+
+class _Objective(nn.Module):
+    """BERT's pre-training heads. They start from the base's, if it kept them."""
+
+    def __init__(self, base: Checkpoint) -> None:
+        super().__init__()
+        # The mask token is an extra row for the length of the run.
+        config, table = copy.deepcopy(base.config), base.tensors[_TABLE]
+        config.vocab_size += 1
+        table = np.vstack([table, base.spare.get("mask", table[UNK])])
+        self.network = Network.from_checkpoint(
+            replace(base, config=config, tensors=base.tensors | {_TABLE: table})
+        )
+        width = config.hidden_size
+        self.transform = BertPredictionHeadTransform(config)
+        self.bias = nn.Parameter(torch.zeros(len(table) - 1))
+        self.second = nn.Parameter(0.02 * torch.randn(width))  # What the second segment's embedding adds.
+        self.pooler, self.is_random = nn.Linear(width, width), nn.Linear(width, 2)
+        self.load_state_dict({name: torch.tensor(each) for name, each in base.spare.items()}, strict=False)
+
+    def forward(self, batch: Packed) -> Tensor:
+        wanted, *pair_rows = batch.labels
+        added: Tensor | float = 0
+        if pair_rows:
+            second = pair_rows[1] == 1
+            added = (second | (second.roll(1, 1) & (batch.tokens == SEP)))[..., None] * self.second
+        hidden = self.network.through(self.network.embed(batch.tokens, batch.positions, added), batch.mask)
+        asked = wanted != IGNORED
+        logits = self.transform(hidden[asked]) @ self.network.bert.embeddings.word_embeddings.weight[:-1].T
+        loss = label_loss((logits + self.bias)[None], wanted[asked])
+        if pair_rows:
+            guesses = self.is_random(self.pooler(hidden[batch.tokens == CLS]).tanh())
+            loss = loss + label_loss(guesses[None], pair_rows[0][pair_rows[0] != IGNORED])
+        return loss
+
+
+def _documents(plan: Pretraining) -> list[list[Sentence]]:
+    """A blank line or the end of a file ends a document. Without pairs, a line stays whole."""
+    documents = []
+    for path in plan.texts:
+        for filled, lines in groupby(file_lines(path, plan.encoding), lambda line: bool(line.strip())):
+            if filled:
+                whole = [Sentence(line, 0) for line in lines]
+                documents.append(
+                    [part for each in whole for part in split_sentences(each)]
+                    if plan.next_sentence
+                    else whole
+                )
+    return documents
+
+
+def _cut(sentences: Sequence[Sentence], plan: Pretraining, device: torch.device) -> None:
+    dictionary = load_dictionary(*plan.dictionary, encoding=plan.encoding) if plan.dictionary else None
+    tagger = Tagger.load(device="auto" if device.type == "cuda" else "cpu")
+    for start in range(0, len(sentences), _CHUNK):
+        log.info("cutting words: %d of %d lines", start, len(sentences))
+        chunk = sentences[start : start + _CHUNK]
+        for sentence, result in zip(
+            chunk, tagger.segment([each.text for each in chunk], dictionary=dictionary), strict=True
+        ):
+            sentence.words = [Span(*span) for span in result.spans]
+
+
+def _similar(
+    sentences: Sequence[Sentence], plan: Pretraining, base: Checkpoint
+) -> Callable[[Word], Sequence[Word]]:
+    if plan.masking != "mac":
+        return lambda _: ()
+    if plan.vectors:
+        return SimilarWords(read_vectors(plan.vectors, plan.encoding), base.character_ids)
+    words = [[each.text[start:end] for start, end, _ in each.words or ()] for each in sentences]
+    return SimilarWords(train_vectors(words, plan.seed), base.character_ids)
+
+
+def pretraining_samples(
+    plan: Pretraining, base: Checkpoint, device: torch.device
+) -> tuple[list[Ids], Masker]:
+    documents = _documents(plan)
+    sentences = [sentence for document in documents for sentence in document]
+    if plan.masking != "char":
+        _cut(sentences, plan, device)
+
+    def samples_of(chosen: Sequence[Sentence]) -> list[Ids]:
+        return make_samples(chosen, list(_WORDS), _WORDS, base)
+
+    if plan.next_sentence:
+        samples = true_pairs([samples_of(each) for each in documents], base.window - SPECIAL_TOKENS)
+    else:
+        samples = samples_of(sentences)
+    if not samples:
+        raise FileError(
+            f"{plan.texts[0]} holds no {'document of two sentences' if plan.next_sentence else 'text'}"
+        )
+    return samples, Masker(plan.masking, base.config.vocab_size, _similar(sentences, plan, base))
+
+
+def _encoder(base: Checkpoint) -> Checkpoint:
+    """Heads would no longer fit the changed encoder."""
+    if extra(base.config, "syllables"):
+        raise InputError("a base that reads pinyin would see the answers; pretrain first, then add pinyin")
+    base.config.update({"lstm_heads": [], "crf_heads": []})
+    return replace(
+        base,
+        heads={},
+        tensors={name: each for name, each in base.tensors.items() if name.startswith("bert.")},
+    )
+
+
+def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: float) -> None:
+    check_destination(out, TAGGER)
+    base = _encoder(load_base(plan.base))
+    samples, masker = pretraining_samples(plan, base, device)
+
+    def change(sample: Ids, another: Callable[[], Ids], rng: random.Random) -> Ids:
+        if plan.next_sentence:
+            sample = half_random(sample, another, rng, base.window - SPECIAL_TOKENS)
+        return masker(sample, rng)
+
+    batch_tokens = plan.batch_tokens or (8192 if device.type == "cuda" else 1024)
+    stream = Stream([samples], [1], change, batch_tokens, base.window, plan.seed)
+    steps = plan.steps or math.ceil((plan.epochs or 1) * stream.steps_per_epoch)
+    torch.manual_seed(plan.seed)
+    objective = _Objective(base).to(device)
+    peak = plan.learning_rate or 5e-5
+
+    def rate(name: str) -> float:
+        return peak if name.startswith("network.") or "bias" in base.spare else max(peak, 1e-3)
+
+    bundled = None if plan.base and plan.masking == "char" else open_folder().manifest.name
+    saving = Saving(work_folder(out) / "state.pt", fingerprint(plan, [samples]), save_seconds, bundled)
+    trainer = Trainer(objective, rate, stream, Schedule(steps, plan.minutes, 4, plan.seed), saving)
+    history = trainer.fit(lambda step: objective(Packed.of(*stream.draw(step), device)), dict)
+    tensors = objective.network.tensors()
+    with staged(out, TAGGER) as path:
+        save_checkpoint(replace(base, tensors=tensors | {_TABLE: tensors[_TABLE][:-1]}), path)
+        write_record(path, plan, history)
+    shutil.rmtree(work_folder(out), ignore_errors=True)
