@@ -1,33 +1,46 @@
 """The onnxruntime session, on the device that was asked for or not at all."""
 
-import contextlib
-import io
 import logging
-import os
+import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
 from zhtag.errors import DeviceError, ModelError
+from zhtag.model import cuda
 from zhtag.model.backends import BACKENDS
 from zhtag.model.backends import INPUT as INPUT
 from zhtag.model.cores import usable_cores
-from zhtag.model.folder import GRAPHS, ModelFolder
+from zhtag.model.cuda import DeviceLost as DeviceLost
+from zhtag.model.cuda import cuda_devices as cuda_devices
+from zhtag.model.folder import GRAPHS, WEIGHTS, ModelFolder
 from zhtag.model.manifest import Precision
+from zhtag.model.probe import SAMPLE, difference, probe_rows
+from zhtag.model.runtime import CPU as CPU
+from zhtag.model.runtime import CUDA as CUDA
+from zhtag.model.runtime import load_on_cpu, load_on_cuda, onnxruntime, read
 from zhtag.model.threads import BatchThreads
 from zhtag.text.arrays import Floats, Ids
+from zhtag.text.document import encode
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
-import onnxruntime
-from onnxruntime.datasets import get_example
-
-Device = Literal["auto", "cuda", "cpu"]
-CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+Device = Literal["auto", "cuda", "cpu"]  # `cuda:N` is a device too: see `check_device`.
 _SMALLEST_PART = 128  # Tokens. Waking a thread for fewer costs more than it saves.
+_PROBE_WIDTH = 64  # The CPU runs the probe too, at every start.
+_PROBE_LIMIT = 0.05  # Rounding to fp16 makes a difference under 0.01; an answer of zeros makes one over 1.
 
 log = logging.getLogger("zhtag.session")
+
+
+class UnknownDevice(DeviceError, ValueError):
+    """A ValueError too, which is what argparse and pydantic expect of a validator."""
+
+
+def check_device(name: str) -> str:
+    """The name, if it is one that a session takes. Whether that device is there is not checked."""
+    if not (isinstance(name, str) and re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,4})?", name)):
+        raise UnknownDevice(f"device {name!r} is none of auto, cuda, cuda:N and cpu")
+    return name
 
 
 def output_name(head: str) -> str:
@@ -35,37 +48,68 @@ def output_name(head: str) -> str:
 
 
 class Session:
+    device_id: int | None = None  # Which GPU, among those that the process sees.
+
     def __init__(
         self,
         folder: ModelFolder,
-        device: Device = "auto",
+        device: str = "auto",
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> None:
-        if device not in get_args(Device):
-            raise DeviceError(f"device {device!r} is none of auto, cuda and cpu")
+        kind, _, number = check_device(device).partition(":")
         if precision is not None and precision not in GRAPHS:
             raise DeviceError(f"precision {precision!r} is none of {', '.join(GRAPHS)}")
         self.threads = threads or usable_cores()
         self._backend = BACKENDS[folder.manifest.architecture](folder)
         self._side_by_side = BatchThreads(1)
         reason = ""
-        if device != "cpu":
+        if kind != "cpu":
             try:
-                self.precision: Precision = precision or "fp16"
-                self._session = _open_cuda(folder, self.precision)
+                self._start_on_cuda(folder, precision or "fp16", int(number or 0))
             except DeviceError as error:
-                if device == "cuda":
+                if kind == "cuda":
                     raise
-                device, reason = "cpu", f", since {error}"
-        if device == "cpu":
-            self.precision = precision or "int8"
-            if self._backend.side_by_side:
-                self._side_by_side = BatchThreads(self.threads)
-            self._session = _open_cpu(folder, self.precision, self.threads // self._side_by_side.size)
+                kind, reason = "cpu", f", since {error}"
+        if kind == "cpu":
+            self._start_on_cpu(folder, precision or "int8")
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
-        log.info("model %s runs on %s in %s%s", folder.manifest.name, self.provider, self.precision, reason)
+        place = self.provider if self.device_id is None else f"{self.provider} (cuda:{self.device_id})"
+        log.info("model %s runs on %s in %s%s", folder.manifest.name, place, self.precision, reason)
+
+    def _start_on_cpu(self, folder: ModelFolder, precision: Precision) -> None:
+        self.precision, self.device_id = precision, None
+        if self._backend.side_by_side:
+            self._side_by_side = BatchThreads(self.threads)
+        self._session = _open_cpu(folder, precision, self.threads // self._side_by_side.size)
+
+    def _start_on_cuda(self, folder: ModelFolder, precision: Precision, device_id: int) -> None:
+        if precision == "int8":
+            raise DeviceError("CUDA is not used for int8, which runs on the CPU only")
+        cuda.require(device_id)
+        self.precision, self.device_id = precision, device_id
+        self._session = _open_cuda(folder, GRAPHS[precision], device_id)
+        self._check_answer(folder)
+
+    def _check_answer(self, folder: ModelFolder) -> None:
+        """A session opens without cuDNN, or on a GPU that onnxruntime has no code for. Only a run tells."""
+        width, heads = min(folder.manifest.window, _PROBE_WIDTH), list(folder.manifest.heads)
+        rows = probe_rows(encode([SAMPLE], folder.character_ids).tokens, width)
+        failure = f"cuda:{self.device_id} cannot run the model"
+        try:
+            logits = self.run(rows, heads)
+        except ModelError as error:
+            raise DeviceError(f"{failure} ({' '.join(str(error).split())})") from error
+        reference = _open_cpu(folder, "fp32", self.threads, once=True)
+        error_size = difference(
+            logits, reference.run(list(map(output_name, heads)), self._backend.inputs(rows)), rows
+        )
+        if not error_size <= _PROBE_LIMIT:
+            raise DeviceError(
+                f"{failure} (its answer in {self.precision} differs from the CPU's by {error_size:.0%}; "
+                f"{_PROBE_LIMIT:.0%} is allowed)"
+            )
 
     @property
     def batch_tokens(self) -> int:
@@ -85,48 +129,30 @@ class Session:
         try:
             logits: list[Floats] = self._session.run(list(map(output_name, heads)), inputs)
         except Exception as error:  # onnxruntime's errors share no base class.
+            if self.device_id is not None:
+                cuda.raise_if_lost(self.device_id)
             raise ModelError(f"the model failed to run: {error}") from error
         if not all(np.isfinite(each).all() for each in logits):
             raise ModelError(f"the model gave numbers that are not finite in {self.precision}")
         return logits
 
 
-def _open(graph: str | Path, provider: str, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4  # Failures are raised, and reported once, by us.
-    # Memory patterns are planned and kept for each input shape, and ours vary without end.
-    options.enable_mem_pattern = False
-    # Idle threads would spin after a run, on the cores that decoding and the event loop need just then.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
-
-
-def _open_cpu(folder: ModelFolder, precision: Precision, threads: int) -> onnxruntime.InferenceSession:
+def _open_cpu(
+    folder: ModelFolder, precision: Precision, threads: int, once: bool = False
+) -> onnxruntime.InferenceSession:
+    files = read(folder, GRAPHS[precision]), read(folder, WEIGHTS)
     try:
-        return _open(folder.path / GRAPHS[precision], CPU, threads)
+        return load_on_cpu(*files, threads, once)
     except Exception as error:
         raise ModelError(f"model folder {folder.path} does not load: {error}") from error
 
 
-def _open_cuda(folder: ModelFolder, precision: Precision) -> onnxruntime.InferenceSession:
-    if precision == "int8":
-        raise DeviceError("CUDA is not used for int8, which runs on the CPU only")
-    if CUDA not in onnxruntime.get_available_providers():
-        raise DeviceError("CUDA is not live: this build of onnxruntime has no CUDA provider")
-    needs = "it needs an NVIDIA GPU, driver 580 or later, and zhtag's `cuda` extra"
-    onnxruntime.set_default_logger_severity(4)
-    # preload_dlls prints what it could not load.
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        onnxruntime.preload_dlls()
-    # Without its libraries the provider is dropped silently. Trying a one-node model first spares a machine
-    # without CUDA the time and memory of expanding the weights for nothing.
-    for graph in (get_example("mul_1.onnx"), folder.path / GRAPHS[precision]):
-        try:
-            session = _open(graph, CUDA, 1)
-        except Exception as error:
-            raise DeviceError(f"CUDA is not live ({' '.join(str(error).split())}); {needs}") from error
-        if session.get_providers()[0] != CUDA:
-            cause = printed.getvalue().partition("\n")[0] or "onnxruntime could not start its CUDA provider"
-            raise DeviceError(f"CUDA is not live ({cause}); {needs}")
+def _open_cuda(folder: ModelFolder, graph: str, device_id: int) -> onnxruntime.InferenceSession:
+    files = read(folder, graph), read(folder, WEIGHTS)
+    try:
+        session = load_on_cuda(*files, device_id)
+    except Exception as error:
+        raise cuda.not_live(error) from error
+    if session.get_providers()[0] != CUDA:  # Without its libraries the provider is dropped silently.
+        raise cuda.not_live("onnxruntime could not load its CUDA provider's libraries")
     return session
