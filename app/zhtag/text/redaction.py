@@ -10,7 +10,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from zhtag.errors import InputError
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.names import find_veiled_names
-from zhtag.text.recognisers.plain import Plain
+from zhtag.text.recognisers.plain import Plain, in_digits
 
 Mode = Literal["label", "mask", "pseudonym"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -67,7 +67,7 @@ def _identity(written: str, label: str) -> str:
     plain = Plain(written).text
     if label in ("EMAIL", "IP"):
         return plain.replace(" ", "")
-    bare = re.sub(r"[ ().·•・‧+-]", "", plain)
+    bare = re.sub(r"[ ().·•・‧+-]", "", in_digits(plain))
     return re.sub("^(?:(?:00)?86(?=[0-9]{10}))?0?", "", bare) if label == "PHONE" else bare
 
 

@@ -12,6 +12,8 @@ from zhtag.text.folding import folds
 from zhtag.text.recognisers.found import Found
 
 _WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
+_DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?: ?[零〇幺一二三四五六七八九]){6,}")
+_TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
 
 
 @cache
@@ -54,3 +56,8 @@ class Plain:
         if (places := self._places) is None:
             return list(spans)
         return [s._replace(start=int(places[s.start]), end=int(places[s.end - 1]) + 1) for s in spans]
+
+
+def in_digits(text: str) -> str:
+    """Writes numbers that were spelled out, as in 幺三八…, in digits."""
+    return _DIGIT_BY_DIGIT.sub(lambda match: match[0].translate(_TO_DIGITS), text)

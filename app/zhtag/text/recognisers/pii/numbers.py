@@ -10,6 +10,7 @@ from stdnum.cn import ric, uscc
 
 from zhtag.text.recognisers.found import Found
 from zhtag.text.recognisers.pii.cues import CHECKED, CUED, OTHER, SHAPED, cue
+from zhtag.text.recognisers.plain import in_digits
 
 _GAP = r"(?: ?- ?| {1,2})"
 _PHONE_GAP = rf"(?:{_GAP}|[.·])"
@@ -109,13 +110,6 @@ _CONTINUED = re.compile(
     r"|(?<=[0-9]\.)(?!(?<=[1-9]\.)1[0-9]{10}(?![0-9]))[0-9]"
     r"|(?:(?<=[0-9]{4}[ -])[0-9]{4}|(?<=[0-9][ -])[0-9]{1,2})(?![0-9])"
 )
-_DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?: ?[零〇幺一二三四五六七八九]){6,}")
-_TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
-
-
-def in_digits(text: str) -> str:
-    """Writes numbers that were spelled out, as in 幺三八…, in digits."""
-    return _DIGIT_BY_DIGIT.sub(lambda match: match[0].translate(_TO_DIGITS), text)
 
 
 def find_numbers(text: str) -> Iterator[Found]:

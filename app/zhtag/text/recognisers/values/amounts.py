@@ -51,9 +51,8 @@ _LIST_ITEM = re.compile(
 )
 _MODEL = re.compile("(?<=[一-鿿])(?<![为是到至于达得])-")  # 铀-235
 # Below a hundred, a bare Chinese number before a word is mostly part of a name: 十五运会, 十四五规划.
-_TITLE = re.compile(
-    "[二三四五六七八九]?十[一二三四五六七八九]?+(?![的和与是就了以左乘加减除等几多余])[一-鿿]"
-)
+_TITLE = re.compile("(?![的和与是就了以左乘加减除等])[一-鿿]")
+_HALF_OF = re.compile("半(公斤|公里|[斤米吨升亩岁])")
 _DISCOUNT = re.compile("([三四五六七八九][一二三五八九])折(?<!七八折)(?<!八九折)")
 # In another case, these letters are something else: 5G, 100M, 2w.
 _CASED = {"g": "g", "m": "m", "w": "W"}
@@ -63,6 +62,8 @@ def read_amount(plain: Plain, start: int) -> Found | None:
     text = plain.text
     if discount := _DISCOUNT.match(text, start):
         return Found(*discount.span(), "PERCENT", value=spelled(discount[1]))
+    if half := _HALF_OF.match(text, start):
+        return _found(*half.span(), "QUANTITY", Decimal("0.5"), MEASURES[half[1]])
     match = _AMOUNT.match(text, start)
     if not match or not all(is_number(each) for each in match.group("number", "other", "last") if each):
         return None
@@ -188,6 +189,7 @@ def _bare(match: re.Match[str], end: int, number: Decimal | None) -> Found | Non
     elif not match["over"]:
         # Rough pairs such as 七八 are numbers only before a unit.
         paired = number is None and not re.search("[几数多余百千万亿]", written)
-        if len(written) == 1 or written[0] in "百千万亿上" or paired or _TITLE.match(text, start):
+        titled = not re.search("[几数多余点百千万亿]", written) and _TITLE.match(text, end)
+        if (len(written) == 1 and not match["minus"]) or written[0] in "百千万亿上" or paired or titled:
             return None
     return _found(start, end, "NUMBER", number)

@@ -30,7 +30,7 @@ _HOLIDAY = (
 # How a date may start without a numeral.
 OPENING = (
     rf"{_NEAR}[天日年]|[同次翌本当][年月日天]|{_HOLIDAY}|[上下本这]{{1,2}}个?(?:[周月]|星期|礼拜|季度|世纪|半年)|每?个?{_WEEK}{_WEEKDAY}"
-    "|[年月][初底末]|公元|民国|[农阴]历|大年|[正腊元]月|第.季度|前.季度"
+    "|每个?月|[年月][初底末]|公元|民国|[农阴]历|大年|[正腊元]月|第.季度|前.季度"
 )
 
 _YEAR = rf"(?:[12][0-9]{{3}}|[一二][{DIGITS}o0]{{3}})"
@@ -54,7 +54,7 @@ _WRITTEN = re.compile(
     rf"(?:(?(y) ?)(?:(?P<month>{_WRITTEN_MONTH})份?|(?(y)(?!)|{_NEAR_MONTH}))"
     rf"(?: ?(?P<day>{_DAY})(?P<days>(?:{TO}|、){_DAY})?(?: ?[日号](?![线楼])|(?(month){_UNMARKED}|(?!)))"
     rf"|(?P<within>{_LUNAR_DAY}|[上中下]旬|{_EDGE}))?"
-    rf"|(?(y)(?P<season> ?(?:{_QUARTER})|年?{_EDGE}|[春夏秋冬][天季])?|(?!)))"
+    rf"|(?(y)(?P<season> ?(?:{_QUARTER})|年?{_EDGE}|{_HOLIDAY}|[春夏秋冬][天季])?|(?!)))"
 )
 _CENTURY = "(?:(?:公元前?)?(?:[12]?[0-9] ?|[一二三四五六七八九十]{1,3})|[上本下]个?)世纪"
 _DECADE = "(?:(?:1[0-9]|20)?[0-9]0|[二三四五六七八九]{1,2}十) ?年代"
@@ -62,7 +62,7 @@ _UNFIXED = re.compile(
     rf"(?:{_CENTURY}(?: ?{_DECADE})?|{_DECADE})(?:[初末]期?|中[期叶])?"
     rf"|(?:{_THIS_OR_NEXT}个?|每个?)?{_WEEK}{_WEEKDAY}|{_THIS_OR_NEXT}个?(?:{_WEEK}|季度)|{_QUARTER}"
     rf"|{_NEAR}(?:天(?!然|(?<=后天)[性形培努])|日(?!头条))|[次翌当本]日(?![本])|当天(?![气然下空])|(?<![青少老成])[年月]{_EDGE}"
-    rf"|{_HOLIDAY}|大年(?:三十|{_LUNAR_DAY})"
+    rf"|每个?月{_DAY}[日号]|{_HOLIDAY}|大年(?:三十|{_LUNAR_DAY})"
     # A day alone. 7日内 is a duration, and 5号 is a date only where nothing else is numbered.
     rf"|(?:{_DAY}{TO}|(?:1[0-2]|[1-9])[./])?(?![一二三四五六七八九]日){_DAY} ?"
     r"(?:日(?![元圆币本内游均]|[以之]内|无理由)|(?<![路街道巷弄][0-9])(?<![路街道巷弄][0-9]{2})"

@@ -25,9 +25,9 @@ _UNITS: dict[str, tuple[int, str | None]] = {
 }
 _CARRIES = {_YEARS: 12, _HOURS: 60, _MINUTES: 60}
 _PART = re.compile(
-    rf"(?:(?P<number>{NUMBER})(?:{TO}(?P<last>{NUMBER}))? ?|(?=半))(?P<counter>个?[半多]?个?)"
+    rf"(?:(?P<number>{NUMBER})(?:{TO}(?P<last>{NUMBER}))? ?|(?=半))(?P<counter>个?[半多]?个?多?)"
     r"(?P<unit>(?<=[个半多])(?:月|世纪|季度|钟头)|年(?![级代度轻龄])|周(?![年岁期边围])|星期|礼拜|天(?![使然线王空下堂])"
-    r"|[工交自][作易然]日|日(?![元圆币本])|昼夜|小时|刻钟|分钟|分(?![之别析])|秒钟?|毫秒|(?:h|min|ms)(?![a-z0-9]))"
+    r"|[工交自][作易然]日|日(?![元圆币本])|昼夜|小时|刻钟|分钟|分(?![之别析])|秒钟?|毫秒|h(?=[0-9]{1,2}min)|(?:h|min|ms)(?![a-z0-9]))"
     r"(?P<half>(?<=[年天时分])半(?![年天个小夜价导]))?"
 )
 # 这一天 and 新的一年 point at a time, and measure none.
@@ -54,7 +54,7 @@ def _follows(part: re.Match[str], previous: re.Match[str] | None) -> bool:
     # In 一天八小时 and 一周三天, the second is a rate.
     step = _UNITS[previous["unit"]][0], _UNITS[part["unit"]][0]
     if step in ((_WEEKS, _DAYS), (_DAYS, _HOURS)):
-        return part.start() > previous.end() or previous["number"] not in ("一", "1")
+        return part.start() > previous.end() or previous["number"] != "一"
     return step in ((_YEARS, _MONTHS), (_MONTHS, _DAYS), (_HOURS, _MINUTES), (_MINUTES, _SECONDS))
 
 

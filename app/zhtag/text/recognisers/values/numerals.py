@@ -12,7 +12,7 @@ TO = "(?: ?[-~至到] ?|--|~~)"
 
 _ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})(?:\.[0-9]{1,12})?(?![0-9]|\.[0-9])"
 # 千 and 百 may belong to the unit instead: 千克, 百分点.
-_SCALE = r"(?:万亿|[十百千]?[万亿]|千(?![克米瓦卡焦帕伏赫])|百(?![分帕])|[kw](?=[元块]))"
+_SCALE = r"(?:万亿|个亿|[十百千]?[万亿]|千(?![克米瓦卡焦帕伏赫])|百(?![分帕])|[kw](?=[元块]))"
 _MIXED = (
     rf"{_ARABIC}(?: ?[多余]?{_SCALE}(?:零?[0-9]{{1,4}}{_SCALE}){{0,2}}+"
     r"(?:(?<=[千万亿])零?[0-9]{1,4}(?![0-9a-z年月日号%]|[.:/-][0-9]))?)?"
@@ -23,14 +23,14 @@ _NUMERAL = (
 )
 _CHINESE = (
     rf"(?:[数上几](?=[十百千万亿]))?(?=[{NUMERALS}])(?:两|{_NUMERAL}){_NUMERAL}{{0,24}}+"
-    rf"(?:点[{DIGITS}]{{1,12}}+(?![十刻])(?:万亿|[百千]?[万亿])?)?"
+    rf"(?:点[{DIGITS}]{{1,12}}+(?![十刻])(?:万亿|[百千]?[万亿])?)?(?:个亿)?"
 )
 NUMBER = rf"(?>{_MIXED}|{_CHINESE})(?:(?<=[0十百千万亿])(?:[多余](?![少数])|来(?=[个块天年岁人斤米分])))?"
 
 # Longer than any number that the pattern takes, so that nothing is rounded.
 EXACT = Context(prec=80)
 
-_POWERS = {"十": 1, "百": 2, "千": 3, "k": 3, "万": 4, "w": 4, "亿": 8}
+_POWERS = {"十": 1, "百": 2, "千": 3, "k": 3, "万": 4, "w": 4, "亿": 8, "个": 0}
 _TERM = re.compile(r"(零?)([0-9.]+)([^0-9.零]*)")
 _ROUGH = re.compile("[数几]|一两|两三|二三|三[四五]|四五|五六|六七|七八|八九")
 _SPELLED = re.compile(f"[{DIGITS}两壹贰叁肆伍陆柒捌玖]{{2,}}|.+两")
@@ -73,7 +73,7 @@ def is_number(written: str) -> bool:
 
 @lru_cache(4096)  # cn2an takes longer than all the patterns together.
 def _chinese(written: str) -> Decimal | None:
-    whole, _, rest = written.partition("点")
+    whole, _, rest = written.replace("个", "").partition("点")
     if _SPELLED.fullmatch(whole) or re.match("万[^亿]|[百千][^万亿]", whole):
         return None
     try:

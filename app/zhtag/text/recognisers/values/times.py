@@ -26,9 +26,11 @@ _SPOKEN = re.compile(
     rf"{_PERIOD}(?P<until>{_HOUR}{TO}|[一两三四五六七八](?=[两三四五六七八九]点))?(?P<hour>{_HOUR}) ?"
     r"(?P<mark>点(?![击赞评])|时(?![间候代期刻尚速]))"
     rf"(?P<rest>(?P<quarters>半|[一三13]刻)|钟|整(?![个体理改])|(?P<rough>多钟?|许)"
+    rf"|差(?:(?P<early>{_SIXTY})分|一刻)"
     rf"|过? ?(?P<minute>{_SIXTY})(?: ?分(?![钟之])(?: ?(?P<second>{_SIXTY}) ?秒)?"
     rf"|(?<=[0-9十零〇].|.十)(?![0-9a-z{NUMERALS}%.个元块人公米倍次岁度秒分])))?"
 )
+_QUARTERS = {"一刻": 15, "1刻": 15, "半": 30, "三刻": 45, "3刻": 45}
 _DECIMAL = re.compile("点[零〇一二三四五六七八九](?![十刻分])")
 # Without a period or minutes, 三点 is as often "three points" as three o'clock.
 _POINTS_BEFORE = re.compile("(?<=[这那有几哪述出涨跌升降了])|(?<=[以如]下)|(?<=以上)")
@@ -83,17 +85,19 @@ def _digital_value(match: re.Match[str]) -> str | None:
 
 
 def _spoken_value(match: re.Match[str]) -> str | None:
-    hour, minute, second = (
-        int(exact(each.lstrip("零〇") or "零") or 0) if each else None
-        for each in match.group("hour", "minute", "second")
-    )
-    assert hour is not None
+    hour = _count(match["hour"])
     on_dial = 1 <= hour <= 12 and match["mark"] == "点" and not match["period"] and match["hour"][0] != "0"
     if on_dial or match["until"] or match["rough"]:
         return None
-    if quarters := match["quarters"]:
-        minute = 30 if quarters == "半" else 15 if quarters[0] in "一1" else 45
-    return _iso(match["period"], hour, minute or 0, second)
+    if (match["rest"] or "").startswith("差"):
+        full = int((_iso(match["period"], hour) or "00")[:2])
+        return _iso(None, *divmod((full * 60 - _count(match["early"] or "15")) % (24 * 60), 60))
+    minute = _QUARTERS.get(match["quarters"]) or _count(match["minute"] or "0")
+    return _iso(match["period"], hour, minute, _count(match["second"]) if match["second"] else None)
+
+
+def _count(written: str) -> int:
+    return int(exact(written.lstrip("零〇") or "0") or 0)
 
 
 def _iso(period: str | None, hour: int, minute: int = 0, second: int | None = None) -> str | None:
