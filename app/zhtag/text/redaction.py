@@ -9,7 +9,6 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from zhtag.errors import InputError
 from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.names import find_veiled_names
 from zhtag.text.recognisers.plain import Plain, in_digits
 
 Mode = Literal["label", "mask", "pseudonym"]
@@ -79,6 +78,8 @@ def with_mentions(text: str, spans: Sequence[Span], *, names: bool = True) -> li
     plain = Plain(text)
     found = [Found(span.start, span.end, span.label, span.score) for span in spans]
     if names:
+        from zhtag.text.recognisers.names import find_veiled_names  # Its tables would slow every start.
+
         found += plain.restore(find_veiled_names(plain.text))
     found += plain.restore(_repeats(plain.text, {Plain(text[f.start : f.end]).text: f for f in found}))
     merged: list[Found] = []

@@ -68,7 +68,7 @@ _SURE = re.compile(
     rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:.段)? ?{_COUNT} ?[号弄巷]"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
     rf"(?:{_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#]{_NUMBERS})"
-    rf"|{_COUNT}{_BUILDING}{_NUMBERS}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
+    rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_NUMBERS}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
 )
 _WEAK = re.compile(
     rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}) ?(?:{_COUNT} ?[号组座楼层室#]|[0-9]+-[0-9])|{_COUNT}{_BUILDING}"

@@ -49,7 +49,7 @@ _NAMING = re.compile(r"[a-z0-9@_\u20e3]|[.·:/-][0-9]|-[a-z]| ?[号届楼]|大(?
 _LIST_ITEM = re.compile(
     r"(?<![0-9][、,，])[0-9]{1,2}(?:、|\. ?(?=[^\n ]))(?![0-9])|(?<![^\n 。;:(])[0-9]{1,2}\)"
 )
-_MODEL = re.compile("(?<=[一-鿿])(?<![为是到至于达得])-")  # 铀-235
+_MODEL = re.compile("-?+(?<=[一-鿿]-)(?<![为是到至于达得]-)")  # 铀-235
 # Below a hundred, a bare Chinese number before a word is mostly part of a name: 十五运会, 十四五规划.
 _TITLE = re.compile("(?![的和与是就了以左乘加减除等])[一-鿿]")
 _HALF_OF = re.compile("半(公斤|公里|[斤米吨升亩岁])")

@@ -1,0 +1,131 @@
+import random
+
+import pytest
+from stdnum import luhn
+from stdnum.cn import ric
+
+from zhtag.text.recognisers import RECOGNISERS
+
+find = RECOGNISERS["pii"].find
+
+
+def found(text):
+    return [(text[f.start : f.end], f.label) for f in find(text)]
+
+
+WHOLE = {
+    "PHONE": """
+        13800138000 | 138 0013 8000 | +86 138-0013-8000 | (+86)13800138000 | 008613800138000 | １３８００１３８０００ | 138.0013.8000
+        138—0013—8000 | 幺三八零零一三八零零零 | 010-12345678 | （010）62345678 | 0571 8888 8888转123 | +86-21-6234-5678
+        0755-8888888 | 400-800-8888 | +1 (415) 555-2671 | +852 2123 4567 | 0912-345-678 | 138\u200b0013\u200b8000""",
+    "ID_CARD": "11010519491231002x | 110105 19491231 002X | １１０１０５１９４９１２３１００２Ｘ | 110105-1949-1231-002×",
+    "BANK_CARD": "6222020000111127 | 6222 0200 0011 1127 | 4111-1111-1111-1111 | 3782 822463 10005",
+    "CREDIT_CODE": "91350100M000100Y43 | 91350100m000100y43",
+    "EMAIL": "a_b+c@mail.example.co.uk | ａ＠ｅｘａｍｐｌｅ．ｃｏｍ | 13800138000@example.com | zhang#example.com | a @ example.com",
+    "IP": "192.0.2.15 | 2001:db8::1 | fe80::1ff:fe23:4567:890a | ::ffff:192.0.2.1",
+    "PLATE": "京A12345 | 京a·12345 | 粤B D12345 | 沪AD12345 | 苏E1234学 | 粵Z1234港",
+    "ADDRESS": """
+        浙江省杭州市西湖区示例路88号3幢502室 | 浙江省 杭州市 西湖区 示例路 90号 | 北京海淀示例大街27号 | 示例路90号东部软件园
+        上海市浦东新区示例路500弄12号301 | 朝阳区示例路88号SOHO现代城5号楼1203 | 阳光花园3栋2单元502 | 幸福小区3-2-502
+        河南省周口市太康县示例镇李庄村三组 | 台北市大安區示例東路四段100巷5弄3號2樓之1 | 香港九龍旺角示例道700號12樓
+        沈阳市于洪区示例路10号 | 成都市武侯区示例大道中段666号，2栋1单元""",
+}
+ROWS = [
+    (row.strip(), label)
+    for label, rows in WHOLE.items()
+    for row in rows.strip().replace("\n", "|").split("|")
+]
+
+
+@pytest.mark.parametrize(("text", "label"), ROWS, ids=range(len(ROWS)))
+def test_found_without_a_cue(text, label):
+    assert found(text) == found(f"我说的是{text}，谢谢") == [(text, label)]
+
+
+@pytest.mark.parametrize(
+    ("cue", "text", "label"),
+    [
+        ("身份证", "110105194912310021", "ID_CARD"),
+        ("身份证号码：", "110105491231002", "ID_CARD"),
+        ("身分證字號", "A123456789", "ID_CARD"),
+        ("卡号", "6222 0200 0011 1128", "BANK_CARD"),
+        ("退到我的银行卡，", "6222020000111128", "BANK_CARD"),
+        ("税号", "91350100M000100Y44", "CREDIT_CODE"),
+        ("电话：", "62345678", "PHONE"),
+        ("手机", "1380013800", "PHONE"),
+        ("车牌 ", "浙A-8888O", "PLATE"),
+        ("地址：", "北京市朝阳区示例大厦", "ADDRESS"),
+    ],
+)
+def test_a_cue_makes_up_for_a_failed_check_at_a_lower_score(cue, text, label):
+    assert found(text) == found(f"{cue}\n{text}") == []
+    assert found(cue + text) == [(text, label)]
+    assert find(cue + text)[0].score == 0.6
+
+
+def test_a_cue_may_follow_its_number_or_lead_a_list():
+    assert found("6222020000111128是我的卡号") == [("6222020000111128", "BANK_CARD")]
+    assert found("电话：62345678、62345679") == [("62345678", "PHONE"), ("62345679", "PHONE")]
+
+
+def test_a_mistyped_identity_number_that_passes_as_a_card_follows_its_cue():
+    number = "44010619900101001" + luhn.calc_check_digit("44010619900101001")
+    assert number[-1] != ric.calc_check_digit(number)
+    assert found(f"身份证{number}") == [(number, "ID_CARD")]
+
+
+@pytest.mark.parametrize(
+    ("text", "pieces"),
+    [
+        ("13800138000 13900139000/13700137000", ["13800138000", "13900139000", "13700137000"]),
+        ("1.13800138000", ["13800138000"]),
+        ("tel13800138000", ["13800138000"]),
+        ("订单号123456789，13800138000", ["13800138000"]),
+        ("+1 415 555 2671 3个", ["+1 415 555 2671"]),
+        ("地址:2001:db8::1。", ["2001:db8::1"]),
+        (
+            "张三 13800138000 广东省深圳市示例路12号A座1501 谢谢",
+            ["13800138000", "广东省深圳市示例路12号A座1501"],
+        ),
+        ("西安市雁塔区示例路10号13800138000", ["西安市雁塔区示例路10号", "13800138000"]),
+        ("改一下收货地址上海市静安区示例路1号", ["上海市静安区示例路1号"]),
+        ("快递员找不到示例路12号的门", ["示例路12号"]),
+    ],
+)
+def test_edges(text, pieces):
+    assert [piece for piece, _ in found(text)] == pieces
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "订单号202403051234567890，共计13800元",
+        "订单号：13800138000，流水号6222020000111127、4111111111111111",
+        "快递SF13800138000，流水号 2024 0571 8888 8888",
+        "市值13800138000元，误差0.4111111111111111，15 20 30 40 500",
+        "打电话说了20240305的事，客服10086",
+        "版本1.2.3.4，v1.2.3.4，1.8.3.0版，256.1.1.1，12:30:45，aa:bb:cc:dd:ee:ff，a::b",
+        "全新A12345，@小王，a@b",
+        "我在杭州市坐地铁3号线，这条线路5号开通，寄到上海5号之前，正在建一栋26层的楼",
+    ],
+)
+def test_what_is_not_personal(text):
+    assert found(text) == []
+
+
+def test_any_valid_number_is_found_however_it_is_grouped():
+    rng = random.Random(0)
+    for _ in range(100):
+        identity = f"330106{rng.randint(1930, 2020)}{rng.randint(1, 12):02}{rng.randint(1, 28):02}{rng.randrange(1000):03}"
+        identity += ric.calc_check_digit(identity + "0")
+        card = f"62{rng.randrange(10**16):016}"[: rng.choice([15, 18])]
+        card += luhn.calc_check_digit(card)
+        phone = f"{rng.choice([130, 159, 177, 188, 199])}{rng.randrange(10**8):08}"
+        for number, label, cuts in (
+            (identity, "ID_CARD", [0, 6, 14]),
+            (card, "BANK_CARD", range(0, len(card), 4)),
+            (phone, "PHONE", [0, 3, 7]),
+        ):
+            groups = [number[a:b] for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
+            text = rng.choice(["", " ", "-", "\u3000"]).join(groups)
+            assert found(f"这个{text}对吗") == [(text, label)]
