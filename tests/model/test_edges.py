@@ -72,6 +72,11 @@ def test_an_entitys_edge_makes_no_non_word(tagger):
     assert "奥运会" in tagger.analyze("巴黎奥运会开幕了").words
 
 
+@given(st.text("巴黎奥运会开幕了林晓舟，a1 ", max_size=60))
+def test_a_heads_entities_cut_no_fine_word(tiny, text):
+    assert tiny.analyze(text, schema=["ner", "ner_fine"]).words == tiny.segment(text).words
+
+
 @given(st.text("唉蓝色re....//-·，！…✅→￥（", max_size=40))
 def test_marks_neither_cling_to_words_nor_get_their_part_of_speech(tiny, text):
     result = tiny.segment(text, pos=True)

@@ -123,7 +123,7 @@ def test_what_is_left_unread_is_said(tmp_path, caplog, name, content, warning):
         ("a.csv", "词;词性;标签\n云杉;nz;\n数据湖;;\nMaple Grid;nz;PRODUCT\n"),
         ("a.csv", '\ufefftext,pos,label\r\n云杉,nz,\r\n,,\r\n"数据湖",,\r\nMaple Grid, nz, PRODUCT\r\n'),
         ("a.csv", "序号,類別,词条（必填）,词性\n1,,云杉,nz\n2,,数据湖,\n3,PRODUCT,Maple Grid,nz\n"),
-        ("a.txt", "名称,词性,类型\n云杉,nz,\n数据湖\nMaple Grid,nz,PRODUCT\n"),
+        ("a.txt", "产品名称,词性,类型\n云杉,nz,\n数据湖\nMaple Grid,nz,PRODUCT\n"),
         ("a.csv", "text,pos\n云杉,5,nz\n数据湖\nMaple Grid,nz,PRODUCT\n"),
         ("a.txt", "词语 词频 词性\n云杉 3 nz\n数据湖\nMaple Grid\tnz\tPRODUCT\n"),
     ],

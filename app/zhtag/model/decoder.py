@@ -13,18 +13,16 @@ from zhtag.text.arrays import Bools, Bytes, Ints, covered, reduced
 from zhtag.text.decoding.entities import best_entities
 from zhtag.text.decoding.mentions import spans_to_redact
 from zhtag.text.decoding.overlaps import ranges, settle, to_units
-from zhtag.text.decoding.probabilities import Doubles
 from zhtag.text.decoding.schemes import bio, bmes
 from zhtag.text.decoding.words import edge_chances, word_starts
-from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
+from zhtag.text.edges import FREE, JOIN, WORD_CUT
+from zhtag.text.lexicon import Lexicon
 from zhtag.text.marks import IS_MARK
 from zhtag.text.recognisers import RECOGNISERS, Found
 from zhtag.text.recognisers.dictionary import Matches, find_matches, nested_matches, non_words
 
 # A soft entry matches where the model gives each of its ends at least this chance of being a word edge.
 SOFT_EDGE = 0.05
-# Below this chance, an entity's edge would cut a word into non-words.
-ENTITY_EDGE = 0.05
 PUNCTUATION = "w"
 
 _NONE = np.zeros(0, np.intp)
@@ -50,7 +48,7 @@ NO_ENTITIES = Entities(_NONE, _NONE, [], [])
 
 
 class Decoder:
-    def __init__(self, manifest: Manifest, lexicon: None = None) -> None:
+    def __init__(self, manifest: Manifest, lexicon: Lexicon | None = None) -> None:
         self.manifest, self.lexicon = manifest, lexicon
         self.schemes = {
             name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
@@ -75,15 +73,15 @@ class _Decoding:
         self._document = document = job.document
         self._logits = {head: each.take(document.slots, axis=0) for head, each in job.logits.items()}
         self._edges, self._matches = document.edges, _NO_MATCHES
+        self._non_words = non_words(query.dictionaries, document)
+        self._cuts: dict[str, index.Ranges] = {}
         if query.dictionaries:
             self._open_edges: Bools = document.edges != JOIN
             if head := query.soft_head(self._manifest):
-                self._open_edges[:-1] &= self._edge_chances(head) >= SOFT_EDGE
+                chances = edge_chances(self._logits[head], document.edges, self._schemes[head])
+                self._open_edges[:-1] &= chances >= SOFT_EDGE
             self._matches = find_matches(query.dictionaries, document, self._open_edges)
             self._edges = _kept_whole(document.edges, self._matches)
-
-    def _edge_chances(self, head: str) -> Doubles:
-        return edge_chances(self._logits[head], self._edges, self._schemes[head])
 
     def _heads(self, kind: HeadKind) -> list[str]:
         return [head for head in self._logits if self._manifest.heads[head].kind == kind]
@@ -100,7 +98,7 @@ class _Decoding:
         inside_words = None
         if heads and query.granularity is not None:
             inside_words = self._edges == FREE
-            inside_words[:-1] &= self._edge_chances(finest_head(self._manifest)) < ENTITY_EDGE
+            inside_words[self._cut(finest_head(self._manifest))[0]] = False
         ranked += [self._named(head, inside_words) for head in heads]
         if query.min_score:
             ranked = [[span for span in spans if span.score >= query.min_score] for spans in ranked]
@@ -119,35 +117,48 @@ class _Decoding:
         )
 
     def words(self, entities: Entities) -> Words:
-        query, edges = self._query, self._edges
-        if entities.labels:
-            edges = edges.copy()
-            edges[entities.starts] = edges[entities.ends] = CUT
-        refused = non_words(query.dictionaries, self._document)
-        if query.indexes(self._manifest):
-            starts, ends = self._index(refused)
+        if self._query.indexes(self._manifest):
+            starts, ends = self._index()
         else:
-            cuts = [self._cut(head, edges, refused) for head in query.word_heads]
+            cuts = [self._cut_around(head, entities) for head in self._query.word_heads]
             starts, ends = cuts[0] if len(cuts) == 1 else index.union(cuts)
-        return Words(starts, ends, self._pos(starts, ends) if query.pos else [])
+        return Words(starts, ends, self._pos(starts, ends) if self._query.pos else [])
 
-    def _cut(self, head: str, edges: Bytes, refused: set[tuple[int, int]]) -> index.Ranges:
-        starts = word_starts(self._logits[head], edges, self._schemes[head], self._document.links, refused)
+    def _cut_by(self, head: str, edges: Bytes) -> index.Ranges:
+        starts = word_starts(
+            self._logits[head], edges, self._schemes[head], self._document.links, self._non_words
+        )
         return starts, np.concatenate([starts[1:], [len(edges) - 1]])
 
-    def _index(self, refused: set[tuple[int, int]]) -> index.Ranges:
+    def _cut(self, head: str) -> index.Ranges:
+        if head not in self._cuts:
+            self._cuts[head] = self._cut_by(head, self._edges)
+        return self._cuts[head]
+
+    def _cut_around(self, head: str, entities: Entities) -> index.Ranges:
+        if not entities.labels:
+            return self._cut(head)
+        if cut := self._cuts.get(head):
+            bounds = np.zeros(len(self._edges), np.bool_)
+            bounds[cut[0]] = bounds[-1] = True
+            if bounds[entities.starts].all() and bounds[entities.ends].all():
+                return cut
+        edges = self._edges.copy()
+        at = np.concatenate([entities.starts, entities.ends])
+        edges[at] = np.maximum(edges[at], WORD_CUT)
+        return self._cut_by(head, edges)
+
+    def _index(self) -> index.Ranges:
         document = self._document
-        found = [self._cut(head, self._edges, refused) for head in self._heads("words")]
+        found = [self._cut(head) for head in self._heads("words")]
         found += [ranges(self._named(head)) for head in self._heads("entities")]
         if self._matches.entries:
             # An entry must not cost the index the words that it hides.
-            found += [self._cut(head, document.edges, refused) for head in self._heads("words")]
+            found += [self._cut_by(head, document.edges) for head in self._heads("words")]
             found.append(nested_matches(self._query.dictionaries, document, self._open_edges))
-        inner = index.inner_words(document, index.union(found), self._listed(), refused)
+        listed = index.listed_words(document, self._lexicon)
+        inner = index.inner_words(document, index.union(found), listed, self._non_words)
         return index.union([*found, *inner, *index.atom_parts(document)])
-
-    def _listed(self) -> index.Ranges:
-        return index.pairs(self._document)
 
     def _pos(self, starts: Ints, ends: Ints) -> list[str]:
         labels, matches = self._manifest.heads[POS].labels, self._matches

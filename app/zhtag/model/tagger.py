@@ -1,15 +1,17 @@
 """The library's front door, and the code that the service runs."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self, TypedDict, Unpack, overload
+from typing import Self, TypedDict, Unpack, cast, overload
 
 from zhtag.errors import InputError, ModelError
+from zhtag.model import forking
 from zhtag.model.assembly import assemble
 from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.model.decoder import Decoder
-from zhtag.model.folder import ModelFolder, open_folder
+from zhtag.model.folder import ModelFolder, bundled_path, default_path, open_folder
 from zhtag.model.manifest import Precision
 from zhtag.model.query import (
     POS,
@@ -77,7 +79,7 @@ def _with_options(query: Query, options: CommonOptions, known: type) -> Query:
 
 
 class Tagger:
-    """Tags one text, or many in batches. Nothing in it changes after loading, so threads may share it."""
+    """Tags one text, or many in batches. Threads may share it, and it survives pickling and forking."""
 
     def __init__(self, folder: ModelFolder, session: Session) -> None:
         self.folder = folder
@@ -90,7 +92,9 @@ class Tagger:
             encode(
                 ["乐"], folder.character_ids, self._syllables
             )  # Loads its tables before the first request.
-        self._decoder = Decoder(folder.manifest)
+        self._decoder = Decoder(folder.manifest, folder.lexicon)
+        if folder.manifest.architecture == "transformer":
+            forking.watch(session)
 
     @classmethod
     def load(
@@ -101,9 +105,16 @@ class Tagger:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """Opens a model folder, or the bundled model."""
-        folder = open_folder(model)
+        """`model` is a folder or a bundled model's name: `fast`, the default, or `news`."""
+        folder = open_folder(model or default_path())
         return cls(folder, Session(folder, device, precision, threads))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle says how to load the model again. A bundled one goes by name, for other machines."""
+        path, session = self.folder.path.resolve(), self.session
+        model = next((name for name in ("fast", "news") if bundled_path(name).resolve() == path), str(path))
+        checksums = tuple(sorted(self.manifest.files.items()))
+        return _load_again, (type(self), model, checksums, session.device, session.precision, session.threads)
 
     @property
     def schemas(self) -> dict[str, list[str]]:
@@ -166,11 +177,18 @@ class Tagger:
     def infer(self, texts: Sequence[str], query: Query) -> Job:
         """A job with its logits, which `finish` can decode any number of times."""
         job = self.prepare(texts, query)
+        if forking.is_inherited(self.session):
+            self._reopen()
         queue = WindowQueue()
         queue.add(job)
         while queue:
             run_batch(self.session, queue.take(self.session.batch_tokens))
         return job
+
+    def _reopen(self) -> None:
+        old = self.session
+        self.session = Session(self.folder, cast(Device, old.device), old.precision, old.threads)
+        forking.watch(self.session)
 
     def prepare(self, texts: Sequence[str], query: Query) -> Job:
         """All that comes before the model. A bad text or query fails here, before it can share a batch."""
@@ -181,3 +199,18 @@ class Tagger:
     def finish(self, job: Job, query: Query) -> list[Result]:
         """All that comes after the model."""
         return assemble(job.document, *self._decoder.decode(job, query), query)
+
+
+@lru_cache(maxsize=2)  # A process pool unpickles its function for every task.
+def _load_again(
+    kind: type[Tagger],
+    model: str,
+    checksums: tuple[tuple[str, str], ...],
+    device: Device,
+    precision: Precision,
+    threads: int,
+) -> Tagger:
+    tagger = kind.load(model, device, precision=precision, threads=threads)
+    if tagger.manifest.files != dict(checksums):
+        raise ModelError(f"the model {model} has changed since its tagger was pickled")
+    return tagger

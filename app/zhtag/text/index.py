@@ -8,6 +8,7 @@ from zhtag.text.arrays import Bools, Bytes, Ints
 from zhtag.text.characters import OTHER
 from zhtag.text.document import Document
 from zhtag.text.edges import FREE, JOIN
+from zhtag.text.lexicon import Lexicon
 from zhtag.text.marks import IS_DIGIT, IS_LETTER
 
 Ranges = tuple[Ints, Ints]  # Starts and ends, in units.
@@ -40,22 +41,33 @@ def atom_parts(document: Document) -> list[Ranges]:
     return [_runs(each, document.edges) for each in (kinds, kinds > 0, joined[:-1] | joined[1:])]
 
 
-def pairs(document: Document) -> Ranges:
-    """Every two Chinese characters in a row: what stands in for the lexicon of a model that has none."""
-    plain = document.shapes == OTHER
-    starts = (plain[:-1] & plain[1:] & (document.edges[1:-1] == FREE)).nonzero()[0]
-    return starts, starts + 2
+def listed_words(document: Document, lexicon: Lexicon | None) -> Ranges:
+    """The lexicon's words. For a model that has none, every two Chinese characters in a row stand in."""
+    if lexicon is None:
+        plain = document.shapes == OTHER
+        starts = (plain[:-1] & plain[1:] & (document.edges[1:-1] == FREE)).nonzero()[0]
+        return starts, starts + 2
+    starts, ends, _ = lexicon.words(document.tokens)
+    return document.slots.searchsorted(starts), document.slots.searchsorted(ends)
 
 
 def inner_words(
     document: Document, words: Ranges, listed: Ranges, refused: Collection[tuple[int, int]]
 ) -> list[Ranges]:
-    """The `listed` words inside any of `words`."""
-    reach = np.zeros(len(document.starts), np.intp)
+    """The `listed` words inside any of `words`, and a character that one leaves over: 鞋 of 运动鞋."""
+    size = len(document.edges)
+    reach = np.zeros(size, np.intp)
     np.maximum.at(reach, *words)
     starts, ends = listed
     legal = document.edges != JOIN
     inside = (np.maximum.accumulate(reach).take(starts) >= ends) & legal.take(starts) & legal.take(ends)
     if refused:
         inside[[span in refused for span in zip(starts.tolist(), ends.tolist(), strict=True)]] = False
-    return [(starts[inside], ends[inside])]
+    starts, ends = starts[inside], ends[inside]
+
+    keys, listed_keys = words[0] * size + words[1], starts * size + ends
+    leading = keys.take(keys.searchsorted(listed_keys + 1), mode="clip") == listed_keys + 1
+    trailing = keys.take(keys.searchsorted(listed_keys - size), mode="clip") == listed_keys - size
+    left_over = np.concatenate([ends[leading], starts[trailing] - 1])
+    left_over = left_over[document.shapes.take(left_over) == OTHER]
+    return [(starts, ends), (left_over, left_over + 1)]

@@ -9,7 +9,7 @@ from zhtag.text.arrays import Bools, Bytes
 from zhtag.text.characters import OTHER
 from zhtag.text.decoding.english import is_ordinary
 from zhtag.text.document import Document
-from zhtag.text.edges import CUT, FREE, JOIN
+from zhtag.text.edges import CUT, JOIN
 from zhtag.text.marks import IS_MARK
 
 _CLOSERS = dict(zip('([{<《〈「『【〔〖«“‘"', ')]}>》〉」』】〕〗»”’"', strict=True))
@@ -18,6 +18,7 @@ _TITLE_MARKS = "《〈"  # Corpora count them as part of a title, unlike quotati
 _MAY_END_A_NAME = "+×○◯□"  # Disney+, 赵××
 # The labels of people, places and bodies. A title, a job or a user's own type may well be an English word.
 _NAMES = frozenset(["PER", "LOC", "ORG", "name", "company", "government", "organization", "address", "scene"])
+_REACH = 8  # Bounds the work where many entities lie in one endless word.
 _NOT_PLAIN = re.compile(b"[^%c]" % OTHER)
 _ENGLISH_JOINERS = re.compile("[-/_.,'’，]")
 
@@ -32,7 +33,7 @@ class Constraint(NamedTuple):
 
 class Faults:
     def __init__(self, document: Document, edges: Bytes, inside_words: Bools | None) -> None:
-        """`inside_words` marks the edges at which a cut would leave no words."""
+        """`inside_words` marks the edges that entities must not use, as one that leaves 运会 of 奥运会."""
         self._document, self._edges, self._inside_words = document, edges, inside_words
         self._shapes = document.shapes.tobytes()
 
@@ -103,8 +104,8 @@ class Faults:
 
     def _word_around(self, edge: int, inside: Bools) -> Constraint:
         low, high = edge - 1, edge + 1
-        while inside[low] and self._edges[low] == FREE and edge - low < 4:
+        while inside[low] and edge - low < _REACH:
             low -= 1
-        while inside[high] and self._edges[high] == FREE and high - edge < 4:
+        while inside[high] and high - edge < _REACH:
             high += 1
         return Constraint(low, high, joined=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from zhtag.errors import FileError, InputError
-from zhtag.text.files import read_lines
+from zhtag.text.files import plain_name, read_lines
 from zhtag.text.folding import terms
 from zhtag.text.recognisers.dictionary import MAX_ENTRY_CHARACTERS, Dictionary, Entry, Rule, check_rule
 from zhtag.text.recognisers.dictionary_rows import (
@@ -36,7 +36,7 @@ class _Lines:
     """Reads the rows of a file that is not Rime's. One file may mix their forms."""
 
     def __init__(self, path: Path, rows: Rows) -> None:
-        self._table = path.suffix.lower() == ".csv"
+        self._table = plain_name(path).suffix.lower() == ".csv"
         self._slashed = (
             2 * sum("/" in line and bool(_SLASHED.search(line)) for _, line in rows) > len(rows) > 1
         )
@@ -111,7 +111,7 @@ def _rime(path: Path, rows: Rows) -> tuple[Rows, Callable[[str], Rule]]:
 
     lines = [line.rstrip() for _, line in rows]
     start = lines.index("...") + 1 if "..." in lines else 0
-    if not start and (path.suffix.lower() != ".txt" or "---" in lines):
+    if not start and (plain_name(path).suffix.lower() != ".txt" or "---" in lines):
         raise FileError(f"{path}: not a Rime dictionary, whose YAML header ends with a line of three dots")
     try:
         header = yaml.safe_load("\n".join(lines[:start]).expandtabs(2)) or {}
@@ -130,7 +130,7 @@ def read_rules(path: Path, encoding: str) -> list[Rule]:
     rows = [(number, line) for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()]
     read: Callable[[str], Rule | None]
     heading_number = 0
-    if rows and (path.suffix.lower() in (".yaml", ".yml") or rows[0][1].startswith("# Rime ")):
+    if rows and (plain_name(path).suffix.lower() in (".yaml", ".yml") or rows[0][1].startswith("# Rime ")):
         rows, read = _rime(path, rows)
     else:
         lines = _Lines(path, rows)

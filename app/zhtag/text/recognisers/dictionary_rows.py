@@ -31,11 +31,15 @@ _HEADINGS = {
     }.items()
     for name in names.split()
 }
+_NAME_ENDINGS = ("名", "名称", "词", "name")  # 药品名称, product_name
 
 
 def heading_fields(cells: list[str]) -> list[str | None] | None:
     """The field of each column, if this row is one of headings. It has the cells as `terms` gives them."""
     fields = [_HEADINGS.get(re.sub(r"[(*].*|[ _]", "", cell)) for cell in cells]
+    named = [place for place, cell in enumerate(cells) if not fields[place] and cell.endswith(_NAME_ENDINGS)]
+    if named and "text" not in fields and any(fields):
+        fields[named[0]] = "text"
     others = [cell for cell, field in zip(cells, fields, strict=True) if cell and field != "text"]
     if "text" not in fields or sum(map(bool, cells)) < 2:
         return None

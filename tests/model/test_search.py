@@ -1,0 +1,78 @@
+import re
+import sqlite3
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zhtag import Entry
+
+
+@pytest.mark.parametrize(
+    ("text", "dictionary", "expected"),
+    [
+        ("北京市海淀区人民检察院买了一批羽绒服", None, "北京 海淀 人民 检察院 羽绒 羽绒服 服"),
+        ("出售Nova12Ultra一台，3.5折", None, "Nova 12 Ultra Nova12Ultra 3.5"),
+        ("见https://example.com/QX350", None, "example QX350 QX 350 https://example.com/QX350"),
+        ("这是便携咖啡机器", ["便携咖啡机器"], "便携咖啡机器 咖啡 机器"),
+        ("青禾云仓储上线了", ["青禾云", "青禾", "云仓储"], "青禾云 青禾 云仓储"),
+    ],
+)
+def test_an_index_has_the_words_within_words(tagger, text, dictionary, expected):
+    assert set(expected.split()) <= set(
+        tagger.segment(text, granularity="index", dictionary=dictionary).words
+    )
+
+
+@given(
+    st.text("林晓舟在北京大学aZ09.👍🏽 \n", max_size=60),
+    st.sampled_from([None, ["北京大", Entry("晓舟", "zz", "X")]]),
+)
+def test_an_index_is_ordered_and_holds_every_other_cut(tiny, text, dictionary):
+    result = tiny.segment(text, granularity="index", dictionary=dictionary, pos=True, terms=True)
+    assert result.spans == sorted(set(result.spans))
+    assert result.words == [text[start:end] for start, end in result.spans]
+    assert all(word == word.strip() and "\n" not in word for word in result.words)
+    assert len(result.pos) == len(result.terms) == len(result.words)
+    search = tiny.segment(text, granularity="search", dictionary=dictionary, pos=True)
+    assert set(zip(search.spans, search.pos, strict=True)) <= set(zip(result.spans, result.pos, strict=True))
+    assert set(tiny.segment(text).spans) <= set(result.spans)
+    assert {(each.start, each.end) for each in tiny.ner(text, dictionary=dictionary).entities} <= set(
+        result.spans
+    )
+
+
+def test_terms_fold_width_case_and_script(tiny):
+    words = ["ＩＰＨＯＮＥ", "臺北", "⻓\u200b沙", "Maple\u3000 Grid"]
+    first, empty, second = tiny.segment([" ".join(words), "", "GPU"], dictionary=words, terms=True)
+    assert (first.terms, empty.terms, second.terms) == (["iphone", "台北", "长沙", "maple grid"], [], ["gpu"])
+    assert tiny.analyze("GPU", terms=True).terms == ["gpu"]
+    assert tiny.analyze("GPU").terms is tiny.segment("GPU").terms is None
+
+
+def test_the_guide_runs_on_sqlite():
+    guide = (Path(__file__).parents[2] / "docs/search.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], names)
+    add, search = names["add"], names["search"]
+    try:
+        texts = [
+            "上海市浦东新区人民法院拍卖一批运动鞋",
+            "出售ＩＰＨＯＮＥ15Pro，限臺北自取",
+            '他说"C++ OR Go"',
+        ]
+        add(texts)
+        for query, found in [
+            ("浦东 法院", 0),
+            ("运动", 0),
+            ("iphone", 1),
+            ("台北", 1),
+            ("15", 1),
+            ('"go" OR', 2),
+        ]:
+            assert search(query) == [texts[found]]
+        assert search("浦东 台北") == search("拍卖北京") == search("") == search("，") == []
+    finally:
+        assert isinstance(names["db"], sqlite3.Connection)
+        names["db"].close()
