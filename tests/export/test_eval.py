@@ -59,3 +59,24 @@ def test_a_part_of_speech_needs_the_word_and_the_tag(tmp_path, capsys):
 def test_a_task_must_fit_the_file_and_the_model(tmp_path, capsys, task, cause):
     with pytest.raises(SystemExit, match=cause):
         evaluate(tmp_path, capsys, "他 在 北京", task)
+
+
+def test_types_that_the_model_cannot_name_are_counted_aloud(tmp_path, capsys, caplog):
+    gold = '{"text": "林晓舟搬到成都", "label": [[0, 3, "PER"], [3, 4, "动作"], [5, 7, "LOC"]]}'
+    assert json.loads(evaluate(tmp_path, capsys, gold, "ner", "--json"))["support"] == 3
+    assert "cannot name their types: 1, such as 动作 (1)" in caplog.text
+    report = json.loads(evaluate(tmp_path, capsys, gold, "ner", "--json", "--relabel", "PER=PER", "动作=ACT"))
+    assert report["support"] == 1
+    assert "cannot name 动作=ACT (1)" in caplog.text and "maps nothing to LOC, ORG" in caplog.text
+    with pytest.raises(SystemExit, match=r"nothing to score.*LOC=LOCC"):
+        evaluate(tmp_path, capsys, gold, "ner", "--relabel", "LOC=LOCC")
+
+
+def test_a_brat_folder_is_gold_and_vocabulary_for_entities_only(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text("他在北京工作。", "utf-8")
+    (tmp_path / "a.ann").write_text("T1\tLOC 2 4\t北京\n", "utf-8")
+    main(["eval", str(tmp_path), "--task", "ner", "--json", "--vocabulary", str(tmp_path)])
+    report = json.loads(capsys.readouterr().out)
+    assert (report["f1"], report["oov_rate"]) == (100, 0)
+    with pytest.raises(SystemExit, match=r"needs words.*it has entities"):
+        main(["eval", str(tmp_path / "a.ann"), "--task", "fine"])

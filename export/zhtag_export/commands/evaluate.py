@@ -4,10 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from zhtag.cli.options import Commands, add_command, add_model, load_tagger
-from zhtag_export.commands.options import (
-    add_reading,
-)
+from zhtag.cli.options import Commands, add_command, add_model, add_threads, load_tagger
+from zhtag_export.commands.options import add_reading
+from zhtag_export.corpora.label_sets import nameable, warn_of_unknown
 from zhtag_export.corpora.reader import check_labelled, check_types, read_corpus
 from zhtag_export.corpora.sentence import relabelled
 from zhtag_export.evaluation.report import as_text, read_vocabulary, report
@@ -16,7 +15,7 @@ from zhtag_export.evaluation.scoring import compare, head_kind
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", "score a model on a labelled file", _eval)
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=Path, metavar="FILE", help="or a folder of brat's files")
     parser.add_argument("--task", required=True, help="fine, coarse, pos, ner, ner_fine or another head")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--worst", type=int, default=5, metavar="N", help="sentences to show (default: 5)")
@@ -33,6 +32,7 @@ def register(commands: Commands) -> None:
     )
     add_reading(parser)
     add_model(parser)
+    add_threads(parser)
 
 
 def _relabelling(pair: str) -> tuple[str, str]:
@@ -46,10 +46,14 @@ def _eval(options: argparse.Namespace) -> None:
     sentences = read_corpus(options.file, options.format, options.encoding)
     if labels := dict(options.relabel or ()):
         check_types(sentences, labels, options.file)
-        sentences = [relabelled(sentence, labels) for sentence in sentences]
     tagger = load_tagger(options)
     kind = head_kind(tagger.manifest, options.task)
     check_labelled(sentences, kind, options.task, options.file)
+    known = tagger.manifest.heads[options.task].types
+    if labels and kind == "entities":
+        labels = nameable(labels, known, sentences, options.file)
+        sentences = [relabelled(sentence, labels) for sentence in sentences]
+    warn_of_unknown(known, sentences, kind, options.file)
     vocabulary = options.vocabulary and read_vocabulary(options.vocabulary, kind, options.encoding)
     fields = report(compare(tagger, options.task, sentences), kind, vocabulary, max(options.worst, 0))
     print(json.dumps(fields, ensure_ascii=False) if options.json else as_text(fields))

@@ -11,6 +11,7 @@ from zhtag_export.corpora.sentence import LineError, Sentence, Span, join_words,
 from zhtag_export.corpora.tags import SUFFIX_TAG, TAG, as_prefix, spans_of
 
 _SEPARATED = re.compile(r"(.*)([,;])([^,;]+)[,;]*")
+_COMMA_AND_SPACE = re.compile(r"(\S+[,;]) +(\S+)")
 _POSITIONED = re.compile(r"(\D+|\d)\d+")
 
 _Row = tuple[int, str, str]  # Line, token and tag.
@@ -19,6 +20,8 @@ _Row = tuple[int, str, str]  # Line, token and tag.
 def token_and_tag(line: str) -> tuple[str, str] | None:
     """The first and last columns. The token may be whitespace, but ordinary spaces separate."""
     line = line.rstrip()
+    if spaced := _COMMA_AND_SPACE.fullmatch(line):
+        line = spaced[1] + spaced[2]
     columns = cells(line, "\t") if "\t" in line else line.split(" ")
     if len(columns) == 1 and (separated := _SEPARATED.fullmatch(line)):
         columns = cells(line.rstrip(",;"), separated[2])
@@ -42,8 +45,6 @@ def _is_title(line: str) -> bool:
 def read_conll(lines: Sequence[str], note: Note = warn) -> Iterator[Sentence]:
     lines = without_title(lines, _is_title, note)
     sentences = [rows for block in blocks(lines) if (rows := list(_rows(block)))]
-    if all(len(token) > 1 and token[-1] in ",;" for block in sentences for _, token, _ in block):  # 苏, B-LOC
-        sentences = [[(number, token[:-1], tag) for number, token, tag in block] for block in sentences]
     rows = [row for block in sentences for row in block]
     _check_tokens(sentences, lines)
     # The Weibo corpus writes each character's place in its word after it.
