@@ -77,6 +77,11 @@ def test_any_cell_comes_back(zhtag, rows, delimiter):
     ]
 
 
+def test_a_heading_may_hold_a_line_break(zhtag):
+    output = zhtag("segment a.csv --column text", {"a.csv": '"金额\n(元)",text\n3,好\n'})
+    assert cells(output) == [["金额\n(元)", "text", "words"], ["3", "好", "好"]]
+
+
 def test_a_tsv_that_does_not_quote(zhtag):
     output = zhtag("redact a.tsv --column t --schema pii", {"a.tsv": 't\tn\n"好"他说\t1\n雨\n'})
     assert cells(output, "\t")[1:] == [['"好"他说', "1", '"好"他说'], ["雨", "", "雨"]]
@@ -122,6 +127,7 @@ def test_a_table_without_a_column_is_tagged_with_a_warning(zhtag, caplog, name, 
     ("files", "cause"),
     [
         ({"a.csv": "id,body\n1,好\n"}, "a.csv: no column 'text'.*id,body"),
+        ({"a.csv": '"id,text\n1,好\n'}, "a.csv: a quote in the headings"),
         ({"a.csv": "text,text\n"}, "a.csv:1: two columns"),
         ({"a.csv": "text,words\n"}, "a.csv:1: .*already has 'words'"),
         ({"a.csv": 'id,text\n1,"好\n雨"\n2,好,雨\n'}, "a.csv:4: 3 cells under 2 headings"),

@@ -9,8 +9,8 @@ from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode, Offsets, Query
 from zhtag.model.session import Device
 from zhtag.model.tagger import Tagger
-from zhtag.text.dictionary import Dictionary
-from zhtag.text.dictionary_files import load_dictionary
+from zhtag.text.recognisers.dictionary import Dictionary
+from zhtag.text.recognisers.dictionary_files import load_dictionary
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

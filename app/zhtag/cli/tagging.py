@@ -61,14 +61,11 @@ class Reading:
 def tagged(reading: Reading, tagger: Tagger, query: Query) -> Batches:
     """Progress is in bytes where their total is known, and else in lines."""
     paths = [source.path for source in reading.sources]
-    total = all(path != STDIN and path.is_file() for path in paths) and sum(
-        path.stat().st_size for path in paths
-    )
+    sized = all(path != STDIN and path.is_file() for path in paths)
+    total = sum(path.stat().st_size for path in paths) if sized else None
     # A bar among the results would garble both.
     hidden = sys.stdout.isatty() or not sys.stderr.isatty()
-    with tqdm(
-        total=total or None, unit="B" if total else " lines", unit_scale=bool(total), disable=hidden
-    ) as bar:
+    with tqdm(total=total, unit="B" if total else " lines", unit_scale=bool(total), disable=hidden) as bar:
         rows = reading.rows(bar.update if total else lambda _: None)
         for batch in chunks(rows, 16 * tagger.session.batch_tokens, Row.length):
             yield list(zip(batch, tagger.run([row.text or "" for row in batch], query), strict=True))

@@ -31,9 +31,10 @@ def decompressed(stream: IO[bytes], path: Path) -> IO[bytes]:
 @contextmanager
 def file_errors(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turns a failure to open, read or decompress into an error that names the file."""
+    failures: tuple[type[Exception], ...] = (OSError, EOFError, lzma.LZMAError, zlib.error, *others)
     try:
         yield
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, *others) as error:
+    except failures as error:
         raise FileError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
 

@@ -28,7 +28,7 @@ def blocks(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
 
 def without_title(lines: Sequence[str], is_title: Callable[[str], object], note: Note) -> Sequence[str]:
     """With a title and headings blanked, if data follows them."""
-    titles = []
+    titles: list[int] = []
     for number, line in filled(lines):
         if not is_title(line):
             for title in titles:

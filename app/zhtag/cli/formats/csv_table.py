@@ -19,6 +19,7 @@ from zhtag.model.results import Result
 MAX_CELL = 2**24  # Characters. Without a limit, one unclosed quote would read the whole file into memory.
 
 _TOP = 10  # Lines that may come before the headings.
+_OPEN_CELL = re.compile(r'(^|[,;\t])"([^"]|"")*+$')
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NEGATIVE = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?%?", re.ASCII)
 
@@ -27,6 +28,11 @@ log = logging.getLogger("zhtag")
 
 def _as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _is_open(line: str) -> bool:
+    """It ends inside a quoted cell, as when a heading has a line break in it."""
+    return line.count('"') % 2 == 1 and bool(_OPEN_CELL.search(line))
 
 
 def _joined(cells: Iterable[str], delimiter: str) -> str:
@@ -107,7 +113,11 @@ class CsvTable:
     def _find_headings(self, source: Source, lines: Iterator[str]) -> tuple[int, str, list[str]] | None:
         """The first line that names the column: its number, delimiter and cells. None for an empty file."""
         above: list[str] = []
-        for number, line in enumerate(islice(lines, _TOP + 1), 1):
+        line = ""
+        for number, piece in enumerate(islice(lines, _TOP + 1), 1):
+            line = line + piece if _is_open(line) else piece
+            if _is_open(line):
+                continue
             readings = {
                 each: next(csv.reader([line[:MAX_CELL]], delimiter=each))
                 for each in dict.fromkeys(self.delimiter + ",;\t")
@@ -119,6 +129,8 @@ class CsvTable:
                     return number, delimiter, cells
             if line.strip(',;"\t\r\n ') and not line.startswith("sep="):
                 above.append(line.strip())
+        if _is_open(line):
+            raise FileError(f"{source}: a quote in the headings, or above them, is not closed")
         if above:
             raise FileError(
                 f"{source}: no column {self.column!r} (--column); it begins with {above[0][:200]!r}"
