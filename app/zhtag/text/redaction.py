@@ -43,7 +43,8 @@ class Redactor:
 
     def replace(self, text: str, spans: Sequence[Span]) -> str:
         """`spans` are ordered and disjoint."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for span in spans:
             pieces += text[position : span.start], self._stand_in(text[span.start : span.end], span.label)
             position = span.end
