@@ -1,5 +1,6 @@
 """Real servers on loopback, as processes or, where a test must hold the model still, as a thread."""
 
+import http.client
 import json
 import os
 import socket
@@ -17,6 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from zhtag import Tagger
 from zhtag.service.engine.core import Service
 from zhtag.service.http.app import create_app
+from zhtag.service.http.connection import Connection
 from zhtag.service.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +43,23 @@ def wait_for(condition, seconds=60):
         time.sleep(0.02)
 
 
+def raw_request(route, headers="", **fields):
+    body = json.dumps(fields).encode()
+    return (
+        f"POST {route} HTTP/1.1\r\nHost: test\r\n{headers}Content-Length: {len(body)}\r\n\r\n".encode() + body
+    )
+
+
+def read_replies(connection, count=1):
+    """The status and JSON of the next replies on a socket."""
+    replies = []
+    with connection.makefile("rb") as stream:
+        for _ in range(count):
+            status, headers = int(stream.readline().split()[1]), http.client.parse_headers(stream)
+            replies.append((status, json.loads(stream.read(int(headers["Content-Length"])))))
+    return replies
+
+
 class Client:
     def connect(self):
         self.port = free_port()
@@ -59,13 +78,16 @@ class Client:
         samples = [sample for family in families for sample in family.samples if sample.name == name]
         return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
+    def open(self, sent=b""):
+        """A socket that has sent these bytes."""
+        connection = socket.create_connection(("127.0.0.1", self.port), timeout=120)
+        connection.sendall(sent)
+        return connection
+
     def send_raw(self, route, missing=0, **fields):
         """An open socket that has sent a request, less its last `missing` bytes."""
-        body = json.dumps(fields).encode()
-        connection = socket.create_connection(("127.0.0.1", self.port))
-        head = f"POST {route} HTTP/1.1\r\nHost: test\r\nContent-Length: {len(body)}\r\n\r\n"
-        connection.sendall(head.encode() + body[: len(body) - missing])
-        return connection
+        request = raw_request(route, **fields)
+        return self.open(request[: len(request) - missing])
 
 
 class Server(Client):
@@ -117,9 +139,14 @@ class GatedServer(Client):
             return run(input_ids + 10**6 * self.failing, heads)  # No such token: onnxruntime raises.
 
         tagger.session.run = gated
-        config = uvicorn.Config(create_app(self.service), port=self.port, log_config=None, ws="none")
-        self._server = uvicorn.Server(config)
+        self.config = uvicorn.Config(
+            create_app(self.service), port=self.port, http=Connection, log_config=None, ws="none"
+        )
+        self._server = uvicorn.Server(self.config)
         self._thread = threading.Thread(target=self._server.run)
+
+    def change(self, **settings):
+        self.service.settings = self.service.settings.model_copy(update=settings)
 
     def hold(self, pool):
         """Occupies the model until the gate opens, so that what comes next stays queued."""

@@ -1,7 +1,6 @@
 """Queueing, with the model held still, so that nothing depends on timing."""
 
 import random
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -61,16 +60,18 @@ def test_overload_is_refused_whole_and_passes(tiny_folder, pool, fields, fit):
         assert server.post("/ner", text="比整个队列还长" * 20).is_success
 
 
-def test_the_deadline_covers_queueing_and_slow_senders(tiny_folder, pool):
-    with GatedServer(tiny_folder, deadline=1) as server:
-        running = server.hold(pool)
+def test_the_deadline_covers_the_model_the_queue_and_slow_senders(tiny_folder):
+    with GatedServer(tiny_folder, deadline=0.05) as server:
+        server.gate.clear()  # So no request can finish, however long it is given.
+        wait_for(lambda: server.post("/ner", text="等").status_code == 504 and server.held.is_set())
+        waiting = server.post("/ner", text="下雨了")
+        assert waiting.status_code == 504 and "--deadline" in waiting.text
+        queued(server, 0)
         with server.send_raw("/ner", missing=3, text="慢") as slow:
-            waiting = server.post("/ner", text="下雨了")
             assert slow.recv(12) == b"HTTP/1.1 504"
-        assert (running.result().status_code, waiting.status_code) == (504, 504)
-        assert "--deadline" in waiting.text and server.metric("zhtag_queue_tokens") == 0
+        server.change(deadline=120)
         server.gate.set()
-        wait_for(lambda: server.post("/ner", text="天晴").is_success)
+        assert server.post("/ner", text="天晴").is_success
 
 
 def test_a_body_that_comes_slowly_is_answered_or_its_hang_up_noticed(tiny_folder, pool):
@@ -78,7 +79,7 @@ def test_a_body_that_comes_slowly_is_answered_or_its_hang_up_noticed(tiny_folder
         server.hold(pool)
         staying, leaving = (server.send_raw("/segment", missing=1, text="下雨了") for _ in range(2))
         with staying, leaving:
-            time.sleep(0.3)  # Past the moment at which a whole request would get its listener.
+            wait_for(lambda: server.service.in_flight == 3)
             staying.sendall(b"}")
             leaving.sendall(b"}")
             queued(server, 10)

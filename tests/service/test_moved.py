@@ -1,3 +1,4 @@
+import asyncio
 import importlib
 import pickle
 import sys
@@ -5,6 +6,8 @@ import sys
 import pytest
 
 from zhtag.moved import keep_old_paths
+from zhtag.service.engine.refusals import Refusal
+from zhtag.service.watch import Watch
 
 RELEASED = {
     "app": "create_app",
@@ -31,6 +34,18 @@ RELEASED = {
 @pytest.mark.parametrize("name", RELEASED)
 def test_the_services_released_names_import(name):
     assert set(RELEASED[name].split()) <= set(vars(importlib.import_module(f"zhtag.service.{name}")))
+
+
+@pytest.mark.parametrize(("deadline", "code"), [(0, "deadline_exceeded"), (60, "hung_up")])
+def test_the_released_watch_still_ends_its_block(deadline, code):
+    async def wait_for_ever():
+        with Watch(lambda: asyncio.sleep(0 if deadline else 60), deadline) as watch:
+            watch.may_listen()
+            await asyncio.Event().wait()
+
+    with pytest.raises(Refusal) as raised:
+        asyncio.run(wait_for_ever())
+    assert raised.value.code == code
 
 
 @pytest.fixture

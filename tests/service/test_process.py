@@ -1,6 +1,7 @@
 """Signals, workers and files, on real processes."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,30 @@ import psutil
 import pytest
 
 from servers import Server, wait_for
+
+TEXT = "林晓舟在成都装了星澜稳压阀。"
+
+
+def kill_a_worker(server):
+    started = server.log.count("startup complete")
+    children = psutil.Process(server.process.pid).children()
+    # The oldest, so that two calls replace both of two workers.
+    min(
+        (each for each in children if "spawn_main" in " ".join(each.cmdline())),
+        key=psutil.Process.create_time,
+    ).kill()
+    wait_for(lambda: server.log.count("startup complete") > started)
+
+
+def overwrite(folder):
+    """In place, as `cp` does: first with other bytes, then with too few."""
+    for file in folder.iterdir():
+        with file.open("r+b") as stream:
+            stream.write(b"\x7f" * file.stat().st_size)
+    yield
+    for file in folder.iterdir():
+        file.write_bytes(b"")
+    yield
 
 
 def finish(connection):
@@ -48,9 +73,7 @@ def test_workers_add_up_and_a_killed_one_is_replaced(tiny_folder):
         for _ in range(100):
             server.ask("/segment", text="下雨")
         assert [server.metric("zhtag_requests_total", route="/segment") for _ in range(10)] == [100] * 10
-        children = psutil.Process(server.process.pid).children()
-        next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
-        wait_for(lambda: server.log.count("startup complete") == 3)
+        kill_a_worker(server)
         assert server.metric("zhtag_model_info") == 2
         assert server.metric("zhtag_requests_total", route="/segment") == 100
 
@@ -71,9 +94,37 @@ def test_a_changed_dictionary_is_picked_up_and_a_broken_one_is_not(tiny_folder, 
         words.write_bytes("稳压阀".encode("gbk"))
         wait_for(lambda: server.metric("zhtag_dictionary_broken") == 1)
         assert "words.txt:1" in server.log and "NEW" in labels()
-        words.write_text("")
+        words.write_text("\n")
         wait_for(lambda: server.metric("zhtag_dictionary_broken") == 0)
         assert "NEW" not in labels()
+
+
+def test_a_model_copied_over_the_served_one_changes_nothing(tiny_folder, tmp_path):
+    model = shutil.copytree(tiny_folder, tmp_path / "model")
+    with Server("--model", model) as server:
+        before = server.ask("/analyze", text=TEXT)
+        for _ in overwrite(model):
+            assert server.ask("/analyze", text=TEXT) == before
+
+
+def test_new_workers_go_on_with_the_model_and_dictionary_that_were_loaded(tiny_folder, tmp_path):
+    model, words = shutil.copytree(tiny_folder, tmp_path / "model"), tmp_path / "words.csv"
+    words.write_text("稳压阀,nz,OLD\n", "gbk")
+    with Server(
+        "--model", model, "--workers", 2, "--dictionary", words, "--dictionary-encoding", "gbk"
+    ) as server:
+        server.http.headers["Connection"] = "close"
+        wait_for(lambda: server.log.count("startup complete") == 2)
+        words.write_text("稳压阀,nz,NEW\n", "gbk")
+        wait_for(lambda: server.log.count("was reloaded") == 2)
+        before = server.ask("/analyze", text=TEXT)
+        assert "NEW" in str(before)
+        list(overwrite(model))
+        for broken in (b"\xff\xff", b""):
+            words.write_bytes(broken)
+            kill_a_worker(server)
+        wait_for(lambda: server.metric("zhtag_dictionary_broken") == 2)
+        assert [server.ask("/analyze", text=TEXT) for _ in range(20)] == [before] * 20
 
 
 def test_schemathesis_finds_no_server_error(tiny_folder, tmp_path):

@@ -46,6 +46,9 @@ def refusal(reply):
         ({"text": "a", "min_score": 2}, 422, "min_score"),
         ({"text": "a", "schema": "fine"}, 422, "it has ner, ner_fine"),
         ({"text": "a", "schema": ""}, 422, "it has ner, ner_fine"),
+        ({"text": "a", "schema": ["pii", "value"]}, 422, "it has ner, ner_fine, pii, values"),
+        ({"text": "a", "schema": []}, 422, "schema: must be a name, or a list"),
+        ({"text": "a", "schema": ["ner", 1]}, 422, "schema: must be a name, or a list"),
         ({"text": "a", "dictionary": [" "]}, 422, "empty"),
         ({"text": "a", "dictionary": ["\u3164"]}, 422, "empty"),
         ({"text": "a", "dictionary": ["a\nb"]}, 422, "line break"),
@@ -63,6 +66,20 @@ def test_a_refusal_names_its_cause(limited, body, status, cause):
     assert got == status and cause in message
 
 
+@pytest.mark.parametrize(
+    ("route", "fields", "known"),
+    [
+        ("/redact", {"mode": "hash"}, "'label', 'mask' or 'pseudonym'"),
+        ("/redact", {"labels": ["TEL"]}, "PHONE, ID_CARD"),
+        ("/redact", {"schema": "private"}, "pii, values"),
+        ("/segment", {"granularity": "all"}, "search, index"),
+    ],
+)
+def test_an_unknown_name_is_answered_with_the_known_ones(limited, route, fields, known):
+    status, message = refusal(limited.http.post(route, json={"text": "a", **fields}, headers=KEY))
+    assert status == 422 and known in message
+
+
 def test_a_request_at_every_limit_passes_even_with_a_byte_order_mark(limited):
     body = (
         json.dumps({"texts": ["长" * 48, "a", "b"], "dictionary": ["a", "b"]}).encode("utf-8-sig").ljust(2000)
@@ -76,10 +93,12 @@ def test_a_body_without_a_length_is_limited_while_it_is_read(limited):
 
 def test_the_key_guards_all_but_health_and_metrics(limited):
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer é".encode()}):
-        for route in ("/segment", "/ner", "/analyze", "/hf"):
+        for route in ("/segment", "/ner", "/analyze", "/redact", "/hf"):
             assert refusal(limited.http.post(route, json={"text": "a"}, headers=headers))[0] == 401
         assert refusal(limited.get("/info", headers=headers))[0] == 401
-    assert all(limited.get(route).is_success for route in ("/health/live", "/health/ready", "/metrics"))
+    assert all(
+        limited.get(route).is_success for route in ("/health", "/health/live", "/health/ready", "/metrics")
+    )
     assert "s3cret" not in limited.get("/info", headers=KEY).raise_for_status().text + limited.log
 
 
@@ -95,6 +114,7 @@ def test_wrong_routes_and_methods_have_the_same_shape(limited):
         (["--device", "cuda", "--workers", "2"], "CUDA is not live ("),
         (["--model", "no-such-folder"], "no-such-folder is not a model folder"),
         (["--dictionary", "no-such-file"], "no-such-file"),
+        (["--cors-origin", "example.com"], "--cors-origin (ZHTAG_CORS_ORIGIN): 'example.com' is neither"),
         (["--port", "eighty"], "--port (ZHTAG_PORT)"),
     ],
 )

@@ -62,6 +62,39 @@ def test_the_library_gives_the_same_fields(server, tagger):
     assert server.ask("/analyze", text=text) == json.loads(json.dumps(asdict(tagger.analyze(text))))
 
 
+@pytest.mark.parametrize(
+    ("route", "options"),
+    [
+        ("segment", {"granularity": "index", "terms": True}),
+        ("ner", {"schema": ["values", "pii", "ner"], "offsets": "utf16"}),
+        ("analyze", {"schema": "values", "terms": True}),
+        ("redact", {}),
+        ("redact", {"mode": "mask", "labels": ["LOC", "MONEY"], "schema": ["values", "ner"]}),
+    ],
+)
+@pytest.mark.parametrize("repeats", [1, 30], ids=["on the event loop", "on a thread"])
+def test_each_option_reaches_the_tagger(server, tagger, route, options, repeats):
+    text = "🎉林晓舟在臺北用ＩＰＨＯＮＥ付了3.5万元，电话13800138000。" * repeats
+    expected = {
+        name: value for name, value in asdict(getattr(tagger, route)(text, **options)).items() if value
+    }
+    assert rounded(server.ask(f"/{route}", text=text, **options)) == rounded(expected)
+
+
+def test_only_a_fixed_value_has_the_key(server):
+    date, money = server.ask("/ner", text="他3月5日付了3.5万元", schema="values")["entities"]
+    assert "value" not in date and (money["label"], money["value"]) == ("MONEY", "35000 CNY")
+
+
+def test_pseudonyms_hold_within_a_request_and_never_beyond_it(server):
+    def redact(number):
+        texts = [f"电话138001380{number:02}", f"电话13900139000或138001380{number:02}"]
+        return [each["text"] for each in server.ask("/redact", texts=texts, mode="pseudonym")["results"]]
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(redact, range(32))) == [["电话[PHONE_1]", "电话[PHONE_2]或[PHONE_1]"]] * 32
+
+
 def test_each_client_gets_its_own_answer_and_dictionary(server):
     def ask(number):
         entry = {"text": "号线", "label": f"L{number}"}
@@ -79,6 +112,8 @@ def test_info_and_metrics_show_the_live_session(server):
     assert info["provider"] in server.log
     assert server.metric("zhtag_model_info", provider=info["provider"], precision=info["precision"]) == 1
     assert info["heads"]["fine"]["labels"] == list("BMES")
+    assert {"ner", "values", "pii"} <= set(info["schemas"]) and "index" in info["granularities"]
+    assert sorted(info["schemas"]["ner"]) == ["LOC", "ORG", "PER"] and "PHONE" in info["schemas"]["pii"]
     assert info["limits"]["max_characters"] == 200_000
 
 
@@ -111,7 +146,7 @@ def test_hugging_faces_client_works_unchanged(server):
 
 def test_openapis_examples_are_real(server):
     document = server.get("/openapi.json").json()
-    for route in ("/segment", "/ner", "/analyze", "/hf"):
+    for route in ("/segment", "/ner", "/analyze", "/redact", "/hf"):
         operation = document["paths"][route]["post"]
         name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
         first, *_ = [

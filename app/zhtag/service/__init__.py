@@ -3,7 +3,7 @@
 from zhtag.moved import keep_old_paths
 
 _ENGINE = ("batcher", "core", "grouping", "priority", "reloading")
-_HTTP = ("app", "draining", "hf", "operations", "schemas", "tagging", "transport", "watch")
+_HTTP = ("app", "draining", "hf", "operations", "schemas", "tagging", "transport")
 _SPLIT = ("metrics", "refusals")
 
 keep_old_paths(

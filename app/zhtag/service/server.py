@@ -20,7 +20,10 @@ from zhtag.model.tagger import Tagger
 from zhtag.service.engine.core import Service
 from zhtag.service.engine.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.engine.priority import give_way
+from zhtag.service.engine.workers import copy_model
 from zhtag.service.http.app import create_app
+from zhtag.service.http.connection import Connection
+from zhtag.service.http.request_ids import name_the_request
 from zhtag.service.settings import Settings
 
 _HANDOVER = "_ZHTAG_WORKER_SETTINGS"
@@ -29,27 +32,33 @@ _FAILURE = "failure.txt"
 
 
 def _start_logging(settings: Settings) -> None:
-    logging.basicConfig(level=settings.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
+    handler = logging.StreamHandler()
+    handler.addFilter(name_the_request)
+    layout = "%(asctime)s %(levelname)s %(request)s%(message)s"
+    logging.basicConfig(level=settings.log_level.upper(), format=layout, handlers=[handler])
 
 
-def _load(settings: Settings) -> Service:
+def _load(settings: Settings, shared: Path | None = None) -> Service:
     _start_logging(settings)
     gc.set_threshold(COLLECT_EVERY)
     threads = settings.threads or max(usable_cores() // settings.workers, 1)
-    # onnxruntime's threads take the priority of the one that loads the model.
+
+    def load() -> Service:
+        tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
+        return Service(tagger, settings, shared)
+
+    # The model's threads take the priority of the one that loads it and warms it up.
     with ThreadPoolExecutor(1, initializer=give_way, initargs=(settings.niceness,)) as loader:
-        loading = loader.submit(
-            Tagger.load, settings.model, settings.device, precision=settings.precision, threads=threads
-        )
-    return Service(loading.result(), settings)
+        return loader.submit(load).result()
 
 
 def worker_app() -> FastAPI:
     forget_dead_workers()
+    shared = Path(os.environ[SHARED_FOLDER])
     try:
-        return _application(_load(Settings.model_validate_json(os.environ[_HANDOVER])))
+        return _application(_load(Settings.model_validate_json(os.environ[_HANDOVER]), shared))
     except ZhtagError as error:
-        Path(os.environ[SHARED_FOLDER], _FAILURE).write_text(str(error), "utf-8")
+        (shared / _FAILURE).write_text(str(error), "utf-8")
         sys.exit(STARTUP_FAILURE)
 
 
@@ -63,6 +72,7 @@ def _options(settings: Settings) -> dict[str, Any]:
     return {
         "host": settings.host,
         "port": settings.port,
+        "http": Connection,
         "log_config": None,
         "log_level": settings.log_level,
         "access_log": False,  # A URL can hold a user's text.
@@ -85,7 +95,9 @@ def serve(settings: Settings) -> None:
     if settings.workers == 1:
         return run_service(_load(settings))
     _start_logging(settings)
-    with tempfile.TemporaryDirectory(prefix="zhtag-metrics-") as folder:
+    with tempfile.TemporaryDirectory(prefix="zhtag-workers-") as folder:
+        copy_model(settings.model, model := Path(folder, "model"))
+        settings = settings.model_copy(update={"model": model})
         os.environ.update({SHARED_FOLDER: folder, _HANDOVER: settings.model_dump_json()})
         uvicorn.run(f"{__name__}:worker_app", factory=True, workers=settings.workers, **_options(settings))
         # uvicorn's supervisor just returns when a worker cannot start.

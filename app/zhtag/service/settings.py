@@ -1,10 +1,12 @@
 """The options of `zhtag serve`. Each field is a flag, an environment variable and its own help."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from zhtag.model.folder import DEFAULT_MODEL
 from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode
 from zhtag.model.session import Device
@@ -15,7 +17,7 @@ class Settings(BaseModel):
 
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on")
-    model: Path | None = Field(None, description="model folder (default: the bundled model)")
+    model: Path | None = Field(None, description=f"fast, news or a model folder (default: {DEFAULT_MODEL})")
     device: Device = Field("auto", description="auto, cuda or cpu; cuda fails if CUDA is not live")
     precision: Precision | None = Field(
         None, description="int8, fp32 or fp16 (default: fp16 on CUDA, int8 on a CPU)"
@@ -34,14 +36,24 @@ class Settings(BaseModel):
         [], description="dictionary file, reloaded when it changes; may be repeated"
     )
     dictionary_mode: DictionaryMode = Field("force", description="force or soft, unless a request says")
-    encoding: str = Field("utf-8", description="encoding of the dictionary files")
+    dictionary_encoding: str | None = Field(
+        None, description="encoding of the dictionary files (default: that of --encoding)"
+    )
+    encoding: str = Field("utf-8", description="the same, under its older name")
     api_key: str | None = Field(None, min_length=1, repr=False, description="bearer token to require")
+    cors_origin: list[str] = Field(
+        [], description="origin whose pages may call the service, or * for all; may be repeated"
+    )
+    max_header_bytes: int = Field(64 * 2**10, ge=1024, description="longest request line and headers")
     max_body_bytes: int = Field(8 * 2**20, ge=1, description="largest request body")
+    max_buffered_bytes: int = Field(
+        128 * 2**20, ge=1, description="most bytes of bodies and replies that a worker holds at once"
+    )
     max_texts: int = Field(1024, ge=1, description="most texts in a request")
     max_characters: int = Field(200_000, ge=1, description="most characters in a request")
     max_dictionary_entries: int = Field(1000, ge=0, description="most dictionary entries in a request")
     batch_tokens: int | None = Field(
-        None, ge=1, description="padded tokens in a batch (default: 32768 on CUDA, 512 on a CPU)"
+        None, ge=1, description="padded tokens in a batch (default: what suits the model and device)"
     )
     max_queue_tokens: int | None = Field(
         None, ge=1, description="tokens that may wait (default: 4000000 on CUDA, 320000 on a CPU)"
@@ -50,6 +62,16 @@ class Settings(BaseModel):
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="debug, info, warning or error"
     )
+    access_log: bool = Field(False, description="write a line of JSON for each request to standard output")
+
+    @field_validator("cors_origin")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        origins = [origin.strip().lower().removesuffix("/") for origin in origins]
+        for origin in origins:
+            if not re.fullmatch(r"\*|null|[a-z][a-z0-9+.-]*://[^/*?#,\s]+", origin):
+                raise ValueError(f"{origin!r} is neither * nor an origin such as https://example.com:8443")
+        return [re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins]
 
 
 def flag(field: str) -> str:

@@ -3,35 +3,49 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
-from zhtag.model.batches import Job
-from zhtag.model.query import Query
+from zhtag.model.query import INDEX, Query
 from zhtag.model.results import Result
 from zhtag.model.tagger import Tagger
 from zhtag.service.engine.batcher import Batcher
+from zhtag.service.engine.budget import Budget
 from zhtag.service.engine.grouping import Grouper
 from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.refusals import Refusal, over_limit
 from zhtag.service.engine.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
-from zhtag.text.dictionary import Dictionary, Entry
+from zhtag.text.recognisers import RECOGNISERS
+from zhtag.text.recognisers.dictionary import Dictionary, Entry
 from zhtag.text.windows import SPECIAL_TOKENS
 
 # Requests up to this size are prepared and decoded on the event loop, where that takes a millisecond or so.
 _INLINE_TOKENS = 1000
 _GROUP_TOKENS = 4000
+# Longer requests have threads of their own, so that an article never waits behind books.
+_LONG_TOKENS = 20_000
+_SAMPLE = "三月五日在北京市海淀区付了十元，电话010-62751234"
 
 T = TypeVar("T")
 
 
+def _with_entries(query: Query, entries: Sequence[Entry]) -> Query:
+    if entries:
+        query.dictionaries = (Dictionary(entries), *query.dictionaries)
+    return query
+
+
 class Service:
-    def __init__(self, tagger: Tagger, settings: Settings) -> None:
+    def __init__(self, tagger: Tagger, settings: Settings, shared: Path | None = None) -> None:
+        """`shared` is the folder that several workers have in common."""
         self.tagger, self.settings = tagger, settings
         session = tagger.session
         self.metrics = Metrics()
         self.metrics.model.labels(session.device, session.provider, session.precision).set(1)
-        self.dictionary = WatchedDictionary(settings.dictionary, settings.encoding, self.metrics)
+        encoding = settings.dictionary_encoding or settings.encoding
+        self.dictionary = WatchedDictionary(settings.dictionary, encoding, self.metrics, shared)
+        self.budget = Budget(settings.max_buffered_bytes, self.metrics)
         queue_tokens = settings.max_queue_tokens or (4_000_000 if session.device == "cuda" else 320_000)
         self.batcher = Batcher(
             tagger,
@@ -40,13 +54,20 @@ class Service:
             queue_tokens,
             settings.niceness,
         )
-        self.batcher.warm_up()
+        self._warm_up()
         self.draining = False
         self.in_flight = 0
-        self._reserved = 0  # Tokens of requests that are being prepared for the queue.
+        self._reserved = 0  # Tokens of requests that are being prepared or decoded on a thread.
         # No larger than a batch, so that a member waits for no more work than it would alone.
         self._grouper = Grouper(self._run_inline, min(self.batcher.batch_tokens, _GROUP_TOKENS))
-        self._helpers = ThreadPoolExecutor(2, "text")
+        self._short_work, self._long_work = ThreadPoolExecutor(2, "text"), ThreadPoolExecutor(2, "long text")
+
+    def _warm_up(self) -> None:
+        self.batcher.warm_up()
+        # These load their patterns and word lists on first use, which would stall the event loop.
+        self.tagger.run([_SAMPLE], Query(schema=tuple(RECOGNISERS)))
+        if INDEX in self.tagger.granularities:
+            self.tagger.run([_SAMPLE], Query(INDEX, terms=True))
 
     def start(self) -> None:
         self.batcher.start()
@@ -55,7 +76,8 @@ class Service:
     def stop(self) -> None:
         self.dictionary.stop()
         self.batcher.stop()
-        self._helpers.shutdown()
+        self._short_work.shutdown()
+        self._long_work.shutdown()
 
     def count_in_flight(self, change: int) -> None:
         self.in_flight += change
@@ -89,10 +111,18 @@ class Service:
         # Refusing on this estimate, before the work of preparing, keeps a 429 prompt under overload.
         self.batcher.check_room(size, self._reserved + self._grouper.pending)
         query.dictionaries = () if self.dictionary.current is None else (self.dictionary.current,)
-        if entries or size > _INLINE_TOKENS:
-            reply = await self._answer_alone(texts, size, query, entries, render)
+
+        work = size + sum(len(entry.text) for entry in entries) if entries else size
+        if work <= _INLINE_TOKENS:
+            reply = render(await self._grouper.tag(texts, size, _with_entries(query, entries)))
         else:
-            reply = render(await self._grouper.tag(texts, size, query))
+            threads = self._long_work if work > _LONG_TOKENS else self._short_work
+            job = await self._aside(
+                threads, size, lambda: self.tagger.prepare(texts, _with_entries(query, entries))
+            )
+            self.batcher.check_room(job.tokens)
+            await self.batcher.run(job)
+            reply = await self._aside(threads, size, lambda: render(self.tagger.finish(job, query)))
         self.metrics.characters.inc(characters)
         return reply
 
@@ -101,30 +131,16 @@ class Service:
         await self.batcher.run(job)
         return self.tagger.finish(job, query)
 
-    async def _answer_alone(
-        self,
-        texts: Sequence[str],
-        size: int,
-        query: Query,
-        entries: Sequence[Entry],
-        render: Callable[[list[Result]], T],
-    ) -> T:
-        def prepare() -> Job:
-            if entries:
-                query.dictionaries = (Dictionary(entries), *query.dictionaries)
-            return self.tagger.prepare(texts, query)
+    def _aside(self, threads: ThreadPoolExecutor, size: int, work: Callable[[], T]) -> asyncio.Future[T]:
+        """Counts against the queue until the thread is free, which a hang-up does not hasten."""
+        loop = asyncio.get_running_loop()
+        self._reserve(size)
+        future = threads.submit(work)
+        future.add_done_callback(lambda _: loop.call_soon_threadsafe(self._reserve, -size))
+        return asyncio.wrap_future(future)
 
+    def _reserve(self, size: int) -> None:
         self._reserved += size
-        try:
-            job = await self._aside(prepare)
-        finally:
-            self._reserved -= size
-        self.batcher.check_room(job.tokens)
-        await self.batcher.run(job)
-        return await self._aside(lambda: render(self.tagger.finish(job, query)))
-
-    def _aside(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._helpers, work)
 
     def _check_limits(self, texts: Sequence[str]) -> int:
         if len(texts) > self.settings.max_texts:

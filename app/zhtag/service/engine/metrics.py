@@ -41,6 +41,7 @@ class Metrics:
         )
         self.queue_tokens = total("queue_tokens", "Tokens waiting for the model.")
         self.in_flight = total("requests_in_flight", "Tagging requests that are being read or answered.")
+        self.buffered_bytes = total("buffered_bytes", "Bytes of large bodies and replies that are held.")
         self.queue_capacity = total("queue_capacity_tokens", "Tokens that may wait.")
         self.model = total("model_info", "Workers that run the model so.", "device", "provider", "precision")
         self.dictionary_broken = total("dictionary_broken", "Workers whose last dictionary reload failed.")

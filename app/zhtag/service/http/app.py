@@ -5,20 +5,25 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Request
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse, Response
 
 from zhtag import __version__
 from zhtag.errors import ZhtagError
 from zhtag.service.engine.core import Service
 from zhtag.service.engine.refusals import Refusal
+from zhtag.service.http.access_log import AccessLog
 from zhtag.service.http.draining import drain_on_signals
 from zhtag.service.http.hf import add_hf
 from zhtag.service.http.metrics import RequestMetrics
 from zhtag.service.http.operations import add_operations
 from zhtag.service.http.refusals import refuse
+from zhtag.service.http.replies import compressed
+from zhtag.service.http.request_ids import REQUEST_ID
 from zhtag.service.http.tagging import add_tagging
 from zhtag.service.http.transport import Shortcut
 
@@ -35,12 +40,38 @@ async def _refuse(_: Request, error: Exception) -> Response:
     return refuse(Refusal("not_found", "no such route; see /docs"))
 
 
+def _answer_head(app: FastAPI) -> None:
+    """FastAPI, unlike Starlette, does not answer HEAD on a GET route. uvicorn leaves out the body."""
+    for route in list(app.routes):
+        if isinstance(route, APIRoute) and "GET" in route.methods:
+            app.add_api_route(route.path, route.endpoint, methods=["HEAD"], include_in_schema=False)
+
+
+def _add_middleware(app: FastAPI, service: Service) -> None:
+    """From the innermost to the outermost."""
+    settings = service.settings
+    routes = {getattr(route, "path", "") for route in app.routes}
+    app.add_middleware(compressed)
+    app.add_middleware(Shortcut, routes=app.routes)
+    if settings.cors_origin:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origin,
+            allow_methods=["GET", "HEAD", "POST"],
+            allow_headers=["*"],
+            expose_headers=[REQUEST_ID, "Retry-After"],
+        )
+    app.add_middleware(RequestMetrics, metrics=service.metrics, routes=routes)
+    if settings.access_log:
+        app.add_middleware(AccessLog, routes=routes)
+
+
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
         service.start()
         drain_on_signals(service)
-        yield
+        yield {"service": service}  # For each `Connection`.
         service.stop()
 
     app = FastAPIOffline(
@@ -65,7 +96,6 @@ def create_app(service: Service) -> FastAPI:
         return FileResponse(_PAGE / "index.html", headers={"Content-Security-Policy": policy})
 
     app.mount("/page", StaticFiles(directory=_PAGE))
-    routes = {getattr(route, "path", "") for route in app.routes}
-    app.add_middleware(Shortcut, routes=app.routes)
-    app.add_middleware(RequestMetrics, metrics=service.metrics, routes=routes)
+    _answer_head(app)
+    _add_middleware(app, service)
     return app

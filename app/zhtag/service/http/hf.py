@@ -21,7 +21,7 @@ class HfParameters(Strict):
     )
     ignore_labels: Strings | None = None
     stride: int | None = Field(None, description="Has no effect: long text is always read whole.")
-    schema_: str = Field("ner", alias="schema", description="The entities head.")
+    schema_: str = Field("ner", alias="schema", description="The entities head, `values` or `pii`.")
 
 
 class HfRequest(Strict):

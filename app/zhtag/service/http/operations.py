@@ -9,8 +9,9 @@ from zhtag import __version__
 from zhtag.service.engine.core import Service
 from zhtag.service.http.schemas import ErrorReply, HeadInfo, Health, Info
 from zhtag.service.http.transport import check_key
+from zhtag.service.settings import Settings
 
-_LIMITS = {"max_body_bytes", "max_texts", "max_characters", "max_dictionary_entries", "deadline"}
+_LIMITS = {name for name in Settings.model_fields if name.startswith("max_")} | {"deadline"}
 
 
 def add_operations(app: FastAPI, service: Service) -> None:
@@ -19,6 +20,7 @@ def add_operations(app: FastAPI, service: Service) -> None:
         """The process answers."""
         return Health()
 
+    @app.get("/health", tags=["operations"], responses={503: {"model": ErrorReply}})
     @app.get("/health/ready", tags=["operations"], responses={503: {"model": ErrorReply}})
     async def ready() -> Health:
         """The model is warm and works, and the service is not shutting down."""
@@ -30,7 +32,7 @@ def add_operations(app: FastAPI, service: Service) -> None:
 
     @app.get("/info", tags=["operations"], responses={401: {"model": ErrorReply}}, dependencies=[bearer])
     async def info(request: Request) -> Info:
-        """The model, the device that it really runs on, and the limits."""
+        """The model, its schemas and their labels, the device that it really runs on, and the limits."""
         check_key(request, service.settings)
         manifest, session, batcher = service.tagger.manifest, service.tagger.session, service.batcher
         return Info(
@@ -41,6 +43,8 @@ def add_operations(app: FastAPI, service: Service) -> None:
                 name: HeadInfo(kind=head.kind, labels=list(head.labels))
                 for name, head in manifest.heads.items()
             },
+            granularities=service.tagger.granularities,
+            schemas=service.tagger.schemas,
             device=session.device,
             provider=session.provider,
             precision=session.precision,

@@ -7,6 +7,7 @@ from zhtag.errors import InputError, ModelError
 from zhtag.service.engine.refusals import Refusal
 
 STATUSES = {
+    "invalid_http": 400,
     "invalid_json": 400,
     "unauthorized": 401,
     "not_found": 404,
@@ -14,9 +15,11 @@ STATUSES = {
     "too_large": 413,
     "invalid_request": 422,
     "overloaded": 429,
+    "headers_too_large": 431,
     "hung_up": 499,  # Only the metrics see this one.
     "model_failed": 500,
     "internal_error": 500,
+    "busy": 503,
     "not_ready": 503,
     "deadline_exceeded": 504,
 }

@@ -6,12 +6,25 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from zhtag.model.manifest import HeadKind, Precision
-from zhtag.model.query import DictionaryMode, Offsets
-from zhtag.text.dictionary import MAX_ENTRY_CHARACTERS
+from zhtag.model.query import REDACTION_SCHEMA, DictionaryMode, Offsets
+from zhtag.text.recognisers.dictionary import MAX_ENTRY_CHARACTERS
+from zhtag.text.redaction import Mode
 
 EXAMPLE = "他在北京工作。"
 Label = Annotated[str, Field(min_length=1, max_length=40)]
 EntryText = Annotated[str, Field(min_length=1, max_length=MAX_ENTRY_CHARACTERS)]
+
+
+def _check_names(given: object) -> object:
+    # pydantic would report on each half of the union, under a path that the request does not have.
+    names = given if isinstance(given, list) else [given]
+    if not names or not all(isinstance(name, str) for name in names):
+        raise ValueError("must be a name, or a list of one or more names")
+    return given
+
+
+Names = Annotated[str | Annotated[list[str], Field(min_length=1)], BeforeValidator(_check_names)]
+Terms = Annotated[bool, Field(description="Adds each word's lower-case, half-width, Simplified form.")]
 
 
 @cache
@@ -77,13 +90,20 @@ def _examples(*examples: Any) -> ConfigDict:
 class SegmentRequest(TextRequest):
     model_config = _examples({"text": EXAMPLE, "pos": True}, {"texts": [EXAMPLE, "下雨了"]})
 
-    granularity: str = Field("fine", description="`fine`, `coarse`, `search`, or another words head.")
+    granularity: str = Field(
+        "fine", description="`fine`, `coarse`, `search`, `index`, or another words head."
+    )
     pos: bool = Field(False, description="Adds each word's part of speech.")
     tags: bool = Field(False, description="Adds the BMES tag at each offset; `O` outside words.")
+    terms: Terms = False
 
 
 class EntityRequest(TextRequest):
-    schema_: str = Field("ner", alias="schema", description="`ner`, `ner_fine`, or another entities head.")
+    schema_: Names = Field(
+        "ner",
+        alias="schema",
+        description="`ner`, `ner_fine`, `values`, `pii`, another entities head, or a list.",
+    )
     min_score: float = Field(0, ge=0, le=1, description="Drops entities that score less.")
 
 
@@ -97,6 +117,17 @@ class AnalyzeRequest(EntityRequest):
     model_config = _examples({"text": EXAMPLE})
 
     granularity: str = Field("fine", description="`fine`, `coarse`, or another words head.")
+    terms: Terms = False
+
+
+class RedactRequest(EntityRequest):
+    model_config = _examples(
+        {"text": "我的电话是13800138000。"}, {"texts": [EXAMPLE], "mode": "mask", "labels": ["LOC"]}
+    )
+
+    schema_: Names = Field(list(REDACTION_SCHEMA), alias="schema", description="Where to look, as on /ner.")
+    mode: Mode = Field("label", description="`[PER]`, a `*` for each character, or `[PER_1]`.")
+    labels: Names | None = Field(None, description="What to replace. Default: all of `pii`, and PER.")
 
 
 R = TypeVar("R")
@@ -129,6 +160,8 @@ class Info(BaseModel):
     model: str
     window: int
     heads: dict[str, HeadInfo]
+    granularities: list[str]
+    schemas: dict[str, list[str]]
     device: str
     provider: str
     precision: Precision

@@ -1,4 +1,4 @@
-"""POST /segment, /ner and /analyze."""
+"""POST /segment, /ner, /analyze and /redact."""
 
 from typing import Any
 
@@ -6,28 +6,31 @@ import orjson
 from fastapi import FastAPI
 from starlette.responses import Response
 
-from zhtag.model.query import POS, Query
-from zhtag.model.results import Analysis, Recognition, Result, Segmentation, json_fields
+from zhtag.model.query import POS, Query, Redacting
+from zhtag.model.results import AnalysisWithTerms, Recognition, Redaction, Result, Segmentation, json_fields
 from zhtag.service.engine.core import Service
 from zhtag.service.http.schemas import (
     AnalyzeRequest,
+    EntityRequest,
     ErrorReply,
     NerRequest,
+    RedactRequest,
     Results,
     SegmentRequest,
     TextRequest,
 )
 from zhtag.service.http.transport import TaggingRoute
-from zhtag.text.dictionary import Entry
+from zhtag.text.recognisers.dictionary import Entry
 
 _REFUSALS = {
     400: "Not UTF-8 or not JSON",
     401: "Wrong or missing API key",
     413: "Over a limit",
-    422: "A wrong or unknown field, or a head that the model lacks",
+    422: "A wrong or unknown field, or an unknown granularity, schema or mode",
     429: "The queue is full; see Retry-After",
+    431: "Headers over their limit",
     500: "The model failed",
-    503: "Shutting down",
+    503: "Shutting down, or slow clients hold all the buffers; see Retry-After",
     504: "Past the deadline",
 }
 _SEGMENTATION = {
@@ -36,6 +39,10 @@ _SEGMENTATION = {
     "pos": ["r", "p", "ns", "v", "w"],
 }
 _RECOGNITION = {"entities": [{"text": "北京", "label": "LOC", "start": 2, "end": 4, "score": 0.9999}]}
+_REDACTION = {
+    "text": "我的电话是[PHONE]。",
+    "entities": [{"text": "13800138000", "label": "PHONE", "start": 5, "end": 16, "score": 1.0}],
+}
 
 
 def add_tagging_route(app: FastAPI, path: str, endpoint: Any, reply: Any, example: object) -> None:
@@ -69,6 +76,11 @@ def _many(results: list[Result]) -> Response:
     return json_reply({"results": list(map(json_fields, results))})
 
 
+def _entity_query(body: EntityRequest, **fields: Any) -> Query:
+    schema = body.schema_ if isinstance(body.schema_, str) else tuple(dict.fromkeys(body.schema_))
+    return Query(schema=schema, min_score=body.min_score, **fields)
+
+
 def add_tagging(app: FastAPI, service: Service) -> None:
     async def answer(body: TextRequest, query: Query) -> Response:
         query.offsets = body.offsets
@@ -80,17 +92,26 @@ def add_tagging(app: FastAPI, service: Service) -> None:
 
     async def segment(body: SegmentRequest) -> Response:
         """Cuts text into words. Each word is the slice of the input at its span."""
-        return await answer(body, Query(granularity=body.granularity, pos=body.pos, tags=body.tags))
+        return await answer(body, Query(body.granularity, pos=body.pos, tags=body.tags, terms=body.terms))
 
     async def ner(body: NerRequest) -> Response:
-        """Finds named entities. A score is the probability of that exact span and label."""
-        return await answer(body, Query(schema=body.schema_, min_score=body.min_score, tags=body.tags))
+        """Finds names, values or personal data. A model's score is its probability for the span and label."""
+        return await answer(body, _entity_query(body, tags=body.tags))
 
     async def analyze(body: AnalyzeRequest) -> Response:
         """Words, parts of speech and entities from one pass. Every entity edge is a word edge."""
         pos = POS in service.tagger.manifest.heads
-        return await answer(body, Query(body.granularity, body.schema_, pos, min_score=body.min_score))
+        return await answer(
+            body, _entity_query(body, granularity=body.granularity, pos=pos, terms=body.terms)
+        )
+
+    async def redact(body: RedactRequest) -> Response:
+        """Replaces personal data and names. The offsets of `entities` are into the input."""
+        return await answer(body, _entity_query(body, redaction=Redacting(body.mode, body.labels)))
 
     add_tagging_route(app, "/segment", segment, Segmentation | Results[Segmentation], _SEGMENTATION)
     add_tagging_route(app, "/ner", ner, Recognition | Results[Recognition], _RECOGNITION)
-    add_tagging_route(app, "/analyze", analyze, Analysis | Results[Analysis], _SEGMENTATION | _RECOGNITION)
+    add_tagging_route(
+        app, "/analyze", analyze, AnalysisWithTerms | Results[AnalysisWithTerms], _SEGMENTATION | _RECOGNITION
+    )
+    add_tagging_route(app, "/redact", redact, Redaction | Results[Redaction], _REDACTION)

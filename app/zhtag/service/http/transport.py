@@ -1,23 +1,28 @@
 """What every tagging route does around its endpoint: key, body, deadline, hang-up and refusals."""
 
+import asyncio
 import hmac
+import logging
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, get_type_hints
 
-import orjson
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from zhtag.errors import InputError, ZhtagError
+from zhtag.errors import ModelError, ZhtagError
+from zhtag.service.engine.budget import Claim
 from zhtag.service.engine.core import Service
-from zhtag.service.engine.refusals import Refusal, over_limit
+from zhtag.service.engine.refusals import Refusal
+from zhtag.service.http.bodies import parse_body, read_body
+from zhtag.service.http.hang_ups import HangUps
 from zhtag.service.http.refusals import refuse
-from zhtag.service.http.watch import Watch, hung_up
+from zhtag.service.http.replies import LARGE_BYTES, LargeReply
 from zhtag.service.settings import Settings
+
+log = logging.getLogger("zhtag")
 
 
 def check_key(request: Request, settings: Settings) -> None:
@@ -30,36 +35,8 @@ def check_key(request: Request, settings: Settings) -> None:
         raise Refusal("unauthorized", "send the service's --api-key as `Authorization: Bearer KEY`")
 
 
-async def _read_body(request: Request, limit: int) -> bytearray:
-    body = bytearray()
-    declared = int(dict(request.scope["headers"]).get(b"content-length", 0))
-    while max(declared, len(body)) <= limit:
-        message = await request.receive()
-        if message["type"] == "http.disconnect":
-            raise hung_up()
-        body += message.get("body", b"")
-        if not message.get("more_body") and len(body) <= limit:
-            return body
-    raise over_limit("too many bytes in the body", limit, "--max-body-bytes")
-
-
-def _parse(body: bytearray, model: type[BaseModel], settings: Settings) -> BaseModel:
-    try:
-        fields = orjson.loads(body.decode().removeprefix("\ufeff"))
-    except UnicodeDecodeError as error:
-        raise Refusal("invalid_json", f"the body is not UTF-8, from byte {error.start}") from None
-    except orjson.JSONDecodeError as error:
-        raise Refusal("invalid_json", f"the body is not valid JSON: {error}") from None
-    # Counted before validation, which builds an object for each.
-    entries = fields.get("dictionary") if isinstance(fields, dict) else None
-    if isinstance(entries, list) and len(entries) > (limit := settings.max_dictionary_entries):
-        raise over_limit(f"{len(entries):,} dictionary entries", limit, "--max-dictionary-entries")
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"])) or "the body"
-        raise InputError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
+def too_late(deadline: float) -> Refusal:
+    return Refusal("deadline_exceeded", f"no answer within {deadline:g} seconds (--deadline)")
 
 
 class TaggingRoute(APIRoute):
@@ -70,6 +47,7 @@ class TaggingRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         model = get_type_hints(self.endpoint)["body"]
+        hang_ups = HangUps()
 
         async def handle(request: Request) -> Response:
             service: Service = request.app.state.service
@@ -78,12 +56,20 @@ class TaggingRoute(APIRoute):
             try:
                 check_key(request, settings)
                 service.check_admitting()
-                with Watch(request.receive, settings.deadline) as watch:
-                    body = _parse(await _read_body(request, settings.max_body_bytes), model, settings)
-                    watch.may_listen()
-                    response: Response = await self.endpoint(body)
-                    return response
-            except ZhtagError as error:
+                with Claim(service.budget) as claim:
+                    async with asyncio.timeout(settings.deadline) as timeout:
+                        sent = await read_body(request, settings.max_body_bytes, claim)
+                        body = parse_body(sent, model, settings)
+                        with hang_ups.listener(request.receive, timeout):
+                            reply: Response = await self.endpoint(body)
+                return reply if len(reply.body) < LARGE_BYTES else LargeReply(reply, service.budget)
+            except TimeoutError:
+                return refuse(too_late(settings.deadline))
+            except Exception as error:
+                if isinstance(error, ModelError):
+                    log.error("the request failed: %s", error)
+                elif not isinstance(error, ZhtagError):
+                    log.exception("the request failed")
                 return refuse(error)
             finally:
                 service.count_in_flight(-1)
@@ -94,8 +80,8 @@ class TaggingRoute(APIRoute):
 class Shortcut:
     """Middleware that hands a tagging request straight to its route's handler.
 
-    FastAPI's routing, exit stacks and exception layers have nothing to do for it, and cost more than
-    decoding a sentence.
+    FastAPI's routing, exit stacks and exception layers have nothing to do for it, and would add a quarter
+    to its cost.
     """
 
     def __init__(self, app: ASGIApp, routes: Iterable[BaseRoute]) -> None:
