@@ -1,116 +1,134 @@
-import { WORDS } from "./words.js";
+import { call, command } from "./api.js";
+import { readEntries } from "./dictionary.js";
+import { showResults } from "./results.js";
+import { Failure, language, say } from "./words.js";
 
-const HUES = { PER: 210, LOC: 140, ORG: 30 };
 const $ = (id) => document.getElementById(id);
-let chinese = navigator.language.startsWith("zh");
-let heads = null;
+let info = null;
+let requests = {}; // By name: [route, fields].
+let results = {};
+let failure = null;
+let composing = false;
 let pending = null;
 let timer = null;
 
-const say = (key) => WORDS[key][Number(chinese)];
-
-function translate() {
-  document.documentElement.lang = chinese ? "zh" : "en";
+function render() {
+  document.documentElement.lang = language.chinese ? "zh" : "en";
   for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
+  showBusy($("results").ariaBusy === "true");
+  $("failure").hidden = $("error").hidden = !failure;
+  $("error").textContent = failure ? say(failure.key, ...failure.values) : "";
+  $("detail").textContent = failure?.detail ?? "";
+  $("details").hidden = !failure?.detail;
+  showResults(results);
+  showCommand();
 }
 
-async function call(route, body, signal) {
-  const headers = { "Content-Type": "application/json" };
-  if ($("key").value) headers.Authorization = `Bearer ${$("key").value}`;
-  const reply = await fetch(route, { method: body ? "POST" : "GET", body, headers, signal });
-  if (reply.status === 401) $("key-box").hidden = false;
-  const content = await reply.json();
-  if (!reply.ok) throw new Error(content.error.message);
-  return content;
+function showBusy(busy) {
+  $("results").ariaBusy = String(busy);
+  $("status").textContent = busy ? say("working") : "";
 }
 
-async function loadHeads(signal) {
-  heads = (await call("info", null, signal)).heads;
-  for (const [id, kind] of [["granularity", "words"], ["schema", "entities"]]) {
-    const names = Object.keys(heads).filter((name) => heads[name].kind === kind);
-    $(id).replaceChildren(...names.map((name) => new Option(name)));
-    $(id).parentElement.hidden = !names.length;
-  }
+function showCommand() {
+  const request = requests[$("route").value];
+  $("curl").textContent = request ? command(...request, !$("key-box").hidden) : "";
+  $("copy").textContent = say("copy");
 }
 
-function request() {
-  const [granularity, schema] = [$("granularity").value || undefined, $("schema").value || undefined];
+// Rules first, then the model's main head: the order in which they win an overlap.
+function everySchema() {
+  const names = Object.keys(info.schemas);
+  return [...new Set(["pii", "values", names.includes("ner") ? "ner" : names[0]])];
+}
+
+function showChoices() {
+  const words = Object.keys(info.heads).filter((name) => info.heads[name].kind === "words");
+  $("granularity").replaceChildren(...words.map((name) => new Option(name)));
+  $("granularity").parentElement.hidden = !words.length;
+  $("words").parentElement.hidden = $("index").parentElement.hidden = !words.length;
+  const all = new Option(everySchema().join(" + "), everySchema().join());
+  $("schema").replaceChildren(all, ...Object.keys(info.schemas).map((name) => new Option(name)));
+  const routes = words.length ? { main: "/analyze", index: "/segment" } : { main: "/ner" };
+  const options = Object.entries({ ...routes, redact: "/redact" }).map(([name, route]) => new Option(route, name));
+  $("route").replaceChildren(...options);
+}
+
+function readForm() {
   // JavaScript indexes strings in UTF-16, where an emoji takes two places.
-  const body = { text: $("text").value, granularity, schema, offsets: "utf16" };
-  const lines = $("dictionary").value.split("\n").filter((line) => line.trim());
-  if (lines.length) {
-    body.dictionary = lines.map((line) => {
-      const [text, pos, label] = line.split(/[|｜\t]/).map((part) => part.trim());
-      return pos || label ? { text, pos: pos || undefined, label: label || undefined } : text;
-    });
-    body.dictionary_mode = $("soft").checked ? "soft" : "force";
-  }
-  if (!schema) body.pos = "pos" in heads;
-  return [granularity && schema ? "analyze" : schema ? "ner" : "segment", JSON.stringify(body)];
+  const common = { text: $("text").value, offsets: "utf16" };
+  const dictionary = readEntries($("dictionary").value);
+  if (dictionary.length) Object.assign(common, { dictionary, dictionary_mode: $("soft").checked ? "soft" : "force" });
+  const [granularity, schema] = [$("granularity").value, $("schema").value.split(",")];
+  const personal = ["pii", "ner"].filter((name) => name in info.schemas);
+  const redact = ["redact", { ...common, schema: personal, mode: $("mode").value }];
+  if (!granularity) return { main: ["ner", { ...common, schema }], redact };
+  const index = ["segment", { ...common, granularity: "index", terms: true }];
+  return { main: ["analyze", { ...common, granularity, schema }], index, redact };
 }
 
-function showCommand(route, body) {
-  const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-  const key = $("key-box").hidden ? "" : ' -H "Authorization: Bearer $ZHTAG_API_KEY"';
-  const url = quoted(new URL(route, location).href);
-  $("curl").textContent = `curl ${url} -H 'Content-Type: application/json'${key} \\\n  -d ${quoted(body)}`;
-}
-
-// Only textContent and text nodes below: markup in the text must stay text.
-function showEntities(text, entities) {
-  const shown = new DocumentFragment();
-  let reached = 0;
-  for (const { start, end, label, score } of entities) {
-    const mark = document.createElement("mark");
-    mark.textContent = text.slice(start, end);
-    mark.dataset.note = `${label} ${score.toFixed(2)}`;
-    const hue = HUES[label] ?? [...label].reduce((sum, each) => (sum * 31 + each.codePointAt(0)) % 360, 80);
-    mark.style.setProperty("--hue", hue);
-    shown.append(text.slice(reached, start), mark);
-    reached = end;
-  }
-  shown.append(text.slice(reached));
-  $("entities").replaceChildren(shown);
-}
-
-function showWords({ words = [], pos = [] }) {
-  const shown = new DocumentFragment();
-  words.forEach((word, index) => {
-    const node = shown.appendChild(document.createElement("span"));
-    node.textContent = word;
-    node.dataset.pos = pos[index] ?? "";
-  });
-  $("words").replaceChildren(shown);
+// What is shown no longer belongs to the form, and what is under way is no longer wanted.
+function outdate() {
+  clearTimeout(timer);
+  pending?.abort();
+  showBusy(true);
 }
 
 async function update() {
-  pending?.abort();
+  outdate();
   const { signal } = (pending = new AbortController());
-  let [text, result, message] = ["", {}, ""];
+  const ask = (route, fields) => call(route, fields, $("key").value, signal);
   try {
-    if (!heads) await loadHeads(signal);
-    const [route, body] = request();
-    showCommand(route, body);
-    const sent = $("text").value;
-    [result, text] = [await call(route, body, signal), sent];
+    requests = {};
+    if (!info) {
+      info = await ask("info");
+      showChoices();
+    }
+    requests = readForm();
+    showCommand();
+    const replies = Object.entries(requests).map(async ([name, request]) => [name, await ask(...request)]);
+    results = { text: $("text").value, ...Object.fromEntries(await Promise.all(replies)) };
+    failure = null;
   } catch (error) {
     if (signal.aborted) return;
-    message = error instanceof TypeError ? say("unreachable") : error.message;
+    if (!(error instanceof Failure)) throw error;
+    [results, failure] = [{}, error];
+    if (["keyNeeded", "keyWrong"].includes(failure.key)) $("key-box").hidden = false;
   }
-  $("error").textContent = message;
-  $("error").hidden = !message;
-  showEntities(text, result.entities ?? []);
-  showWords(result);
+  showBusy(false);
+  render();
 }
 
-$("form").addEventListener("input", () => {
-  clearTimeout(timer);
-  timer = setTimeout(update, 200);
-});
+function updateSoon() {
+  outdate();
+  if (!composing) timer = setTimeout(update, 200);
+}
+
+async function copyCommand() {
+  try {
+    await navigator.clipboard.writeText($("curl").textContent);
+  } catch {
+    // A page served over plain HTTP from another machine has no navigator.clipboard.
+    getSelection().selectAllChildren($("curl"));
+    if (!document.execCommand("copy")) return;
+  }
+  $("copy").textContent = say("copied");
+}
+
+$("form").addEventListener("input", updateSoon);
+// An input method keeps its pinyin in the box until a word is chosen.
+for (const [type, state] of [["compositionstart", true], ["compositionend", false]]) {
+  $("form").addEventListener(type, () => {
+    composing = state;
+    updateSoon();
+  });
+}
 $("form").addEventListener("submit", (event) => event.preventDefault());
+$("retry").addEventListener("click", update);
+$("route").addEventListener("change", showCommand);
+$("copy").addEventListener("click", copyCommand);
 $("language").addEventListener("click", () => {
-  chinese = !chinese;
-  translate();
+  language.chinese = !language.chinese;
+  render();
 });
-translate();
+render();
 update();
