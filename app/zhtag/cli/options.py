@@ -7,7 +7,7 @@ from typing import TypeAlias, get_args
 
 from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode, Offsets, Query
-from zhtag.model.session import Device
+from zhtag.model.session import Device, UnknownDevice, check_device
 from zhtag.model.tagger import Tagger
 from zhtag.text.recognisers.dictionary import Dictionary
 from zhtag.text.recognisers.dictionary_files import load_dictionary
@@ -23,7 +23,15 @@ def add_command(
     return parser
 
 
+def _device(given: str) -> str:
+    try:
+        return check_device(given)
+    except UnknownDevice as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_device(parser: argparse.ArgumentParser) -> None:
+    """For training, which takes the first GPU that it sees."""
     parser.add_argument("--device", choices=get_args(Device), default="auto")
 
 
@@ -87,7 +95,7 @@ def add_model(parser: argparse.ArgumentParser, device: bool = True) -> None:
         "--model", type=Path, metavar="NAME|DIR", help="fast (default), news, base, or a model folder"
     )
     if device:
-        add_device(parser)
+        parser.add_argument("--device", type=_device, default="auto", metavar="{auto,cuda,cuda:N,cpu}")
     parser.add_argument(
         "--precision", choices=get_args(Precision), help="default: fp16 on CUDA, int8 on a CPU"
     )
