@@ -2,10 +2,13 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from zhtag import DeviceError, ModelError
+from zhtag.cli.main import main
 from zhtag.model.folder import WEIGHTS, bundled_path, open_folder
+from zhtag.model.runtime import Widener
 from zhtag.model.session import Session, check_device, cuda_devices
 
 OVERWRITING = """
@@ -50,3 +53,18 @@ def test_a_folder_that_changes_while_it_is_opened_is_refused(tiny_folder, tmp_pa
     shutil.copy(bundled_path() / WEIGHTS, folder.path)
     with pytest.raises(ModelError, match=f"has changed since it was opened: {WEIGHTS}"):
         Session(folder, "cpu")
+
+
+def test_the_command_line_takes_a_gpus_number(capsys, tmp_path):
+    (tmp_path / "text.txt").write_text("北京", "utf-8")
+    with pytest.raises(SystemExit, match=r"CUDA is not live|there is no cuda:99"):
+        main(["segment", str(tmp_path / "text.txt"), "--device", "cuda:99"])
+    with pytest.raises(SystemExit):
+        main(["segment", "--device", "cuda:x"])
+    assert "none of auto, cuda, cuda:N and cpu" in capsys.readouterr().err
+
+
+def test_every_fp16_value_is_widened_as_numpy_does_it():
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16).reshape(4, 128, 128)
+    wide = Widener()(halves)
+    assert wide.dtype == np.float32 and np.array_equal(wide, halves.astype(np.float32), equal_nan=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from zhtag.model.folder import ModelFolder
@@ -10,6 +11,7 @@ from zhtag.model.manifest import Architecture
 from zhtag.text.arrays import Ids
 
 INPUT, PAIRS, MATCHES = "input_ids", "pair_ids", "matches"
+KEPT, PLACES, LENGTHS, OFFSETS, STARTS = "kept", "places", "lengths", "token_offset", "starts"
 
 Inputs = dict[str, NDArray[Any]]
 
@@ -32,6 +34,23 @@ class TransformerBackend:
 
     def inputs(self, rows: Ids) -> Inputs:
         return {INPUT: rows}
+
+
+class PackedBackend(TransformerBackend):
+    """For the graph that drops the padding. Made on a GPU, these would have to come back to size the rest."""
+
+    def inputs(self, rows: Ids) -> Inputs:
+        real = rows > 0
+        lengths = real.sum(axis=1, dtype=np.int32)
+        kept = np.flatnonzero(real).astype(np.int32)
+        return {
+            INPUT: rows,
+            KEPT: kept,  # Each token's place in the padded batch.
+            PLACES: real.cumsum(dtype=np.int32).reshape(rows.shape) - 1,  # The way back.
+            LENGTHS: lengths,
+            OFFSETS: np.concatenate([kept, np.flatnonzero(~real)], dtype=np.int32).reshape(rows.shape),
+            STARTS: np.concatenate([[0], lengths.cumsum()], dtype=np.int32),
+        }
 
 
 class LexiconBackend:

@@ -20,6 +20,8 @@ CHARACTERS = "char_ids.npz"
 WEIGHTS = "weights.safetensors"
 CONFIG = "config.json"
 LEXICON = "lexicon.npz"
+# A transformer's graph for CUDA. A folder may lack it, and earlier releases ignore it.
+PACKED = "packed.onnx"
 GRAPHS: dict[Precision, str] = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
 FILES = (CHARACTERS, WEIGHTS, CONFIG, *GRAPHS.values())
 BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the place of `news` and the default.
@@ -55,8 +57,14 @@ def model_path(model: str | Path) -> Path:
 
 
 def folder_files(architecture: Architecture) -> tuple[str, ...]:
-    """Those that the manifest has checksums of."""
+    """Those that every folder must have."""
     return (*FILES, LEXICON) if architecture == "lexicon" else FILES
+
+
+def _stored_files(manifest: Manifest) -> tuple[str, ...]:
+    """All of one folder's files, but for the manifest."""
+    names = folder_files(manifest.architecture)
+    return (*names, PACKED) if PACKED in manifest.files else names
 
 
 def digest(path: Path) -> str:
@@ -78,7 +86,7 @@ def open_folder(path: str | Path | None = None) -> ModelFolder:
     """A folder, or a bundled model by its name. With neither, `news`, which training starts from."""
     path = bundled_path() if path is None else model_path(path)
     manifest = _read_manifest(path)
-    names = folder_files(manifest.architecture)
+    names = _stored_files(manifest)
     for name in names:
         try:
             intact = digest(path / name) == manifest.files.get(name)

@@ -9,17 +9,17 @@ import numpy as np
 
 from zhtag.errors import DeviceError, ModelError
 from zhtag.model import cuda
-from zhtag.model.backends import BACKENDS
+from zhtag.model.backends import BACKENDS, Backend, PackedBackend
 from zhtag.model.backends import INPUT as INPUT
 from zhtag.model.cores import usable_cores
 from zhtag.model.cuda import DeviceLost as DeviceLost
 from zhtag.model.cuda import cuda_devices as cuda_devices
-from zhtag.model.folder import GRAPHS, WEIGHTS, ModelFolder
+from zhtag.model.folder import GRAPHS, PACKED, WEIGHTS, ModelFolder
 from zhtag.model.manifest import Precision
 from zhtag.model.probe import SAMPLE, difference, probe_rows
 from zhtag.model.runtime import CPU as CPU
 from zhtag.model.runtime import CUDA as CUDA
-from zhtag.model.runtime import load_on_cpu, load_on_cuda, onnxruntime, read
+from zhtag.model.runtime import Widener, load_on_cpu, load_on_cuda, onnxruntime, read
 from zhtag.model.threads import BatchThreads
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.document import encode
@@ -61,8 +61,8 @@ class Session:
         if precision is not None and precision not in GRAPHS:
             raise DeviceError(f"precision {precision!r} is none of {', '.join(GRAPHS)}")
         self.threads = threads or usable_cores()
-        self._backend = BACKENDS[folder.manifest.architecture](folder)
         self._side_by_side = BatchThreads(1)
+        self._widen = Widener()
         reason = ""
         if kind != "cpu":
             try:
@@ -80,6 +80,7 @@ class Session:
 
     def _start_on_cpu(self, folder: ModelFolder, precision: Precision) -> None:
         self.precision, self.device_id = precision, None
+        self._backend = _backend(folder)
         if self._backend.side_by_side:
             self._side_by_side = BatchThreads(self.threads)
         self._session = _open_cpu(folder, precision, self.threads // self._side_by_side.size)
@@ -89,7 +90,9 @@ class Session:
             raise DeviceError("CUDA is not used for int8, which runs on the CPU only")
         cuda.require(device_id)
         self.precision, self.device_id = precision, device_id
-        self._session = _open_cuda(folder, GRAPHS[precision], device_id)
+        packed = precision == "fp16" and PACKED in folder.manifest.files
+        self._backend = PackedBackend(folder) if packed else _backend(folder)
+        self._session = _open_cuda(folder, PACKED if packed else GRAPHS[precision], device_id)
         self._check_answer(folder)
 
     def _check_answer(self, folder: ModelFolder) -> None:
@@ -102,9 +105,8 @@ class Session:
         except ModelError as error:
             raise DeviceError(f"{failure} ({' '.join(str(error).split())})") from error
         reference = _open_cpu(folder, "fp32", self.threads, once=True)
-        error_size = difference(
-            logits, reference.run(list(map(output_name, heads)), self._backend.inputs(rows)), rows
-        )
+        expected = reference.run(list(map(output_name, heads)), _backend(folder).inputs(rows))
+        error_size = difference(logits, expected, rows)
         if not error_size <= _PROBE_LIMIT:
             raise DeviceError(
                 f"{failure} (its answer in {self.precision} differs from the CPU's by {error_size:.0%}; "
@@ -127,14 +129,19 @@ class Session:
     def _run(self, rows: Ids, heads: Sequence[str]) -> list[Floats]:
         inputs = self._backend.inputs(rows)
         try:
-            logits: list[Floats] = self._session.run(list(map(output_name, heads)), inputs)
+            outputs = self._session.run(list(map(output_name, heads)), inputs)
         except Exception as error:  # onnxruntime's errors share no base class.
             if self.device_id is not None:
                 cuda.raise_if_lost(self.device_id)
             raise ModelError(f"the model failed to run: {error}") from error
+        logits = list(map(self._widen, outputs))
         if not all(np.isfinite(each).all() for each in logits):
             raise ModelError(f"the model gave numbers that are not finite in {self.precision}")
         return logits
+
+
+def _backend(folder: ModelFolder) -> Backend:
+    return BACKENDS[folder.manifest.architecture](folder)
 
 
 def _open_cpu(

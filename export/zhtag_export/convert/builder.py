@@ -5,7 +5,7 @@ transposes once, at load, so that one file serves every precision.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,14 @@ from zhtag.model.session import output_name
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.network.quantize import SCALE
 
-_FUSED = {"Attention", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu", "MatMulIntegerToFloat"}
+_FUSED = {
+    "Attention",
+    "MultiHeadAttention",
+    "PackedMultiHeadAttention",
+    "SkipLayerNormalization",
+    "BiasGelu",
+    "MatMulIntegerToFloat",
+}
 _TYPES = {"F32": TensorProto.FLOAT, "I8": TensorProto.INT8}
 
 
@@ -39,6 +46,8 @@ def _stored_tensors(weights: Path) -> dict[str, TensorProto]:
 
 
 class Builder:
+    half_logits = True  # In an fp16 graph. They halve the copy from a GPU.
+
     def __init__(self, checkpoint: Checkpoint, weights: Path, half: bool = False) -> None:
         self.checkpoint, self.config, self.half = checkpoint, checkpoint.config, half
         self.stored = _stored_tensors(weights)
@@ -47,8 +56,8 @@ class Builder:
         self.inputs: list[onnx.ValueInfoProto] = []
         self.input(INPUT, TensorProto.INT32)
 
-    def input(self, name: str, kind: int, *sizes: int) -> str:
-        self.inputs.append(helper.make_tensor_value_info(name, kind, ["rows", "positions", *sizes]))
+    def input(self, name: str, kind: int, *sizes: int, axes: Sequence[str] = ("rows", "positions")) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, [*axes, *sizes]))
         return name
 
     def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
@@ -98,10 +107,11 @@ class Builder:
 
     def model(self, logits_of: Callable[[str], str]) -> onnx.ModelProto:
         outputs = []
+        kind = TensorProto.FLOAT16 if self.half and self.half_logits else TensorProto.FLOAT
         for name, head in self.checkpoint.heads.items():
-            output = self.op("Cast", logits_of(name), to=TensorProto.FLOAT, output=output_name(name))
+            output = self.op("Cast", logits_of(name), to=kind, output=output_name(name))
             shape: list[str | int] = ["rows", "positions", len(head.labels)]
-            outputs.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, shape))
+            outputs.append(helper.make_tensor_value_info(output, kind, shape))
         graph = helper.make_graph(self.nodes, "zhtag", self.inputs, outputs, list(self.initializers.values()))
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9, producer_name="zhtag")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetensors.numpy import save
 
-from zhtag.model.folder import GRAPHS, MANIFEST, WEIGHTS, digest, folder_files, open_folder
+from zhtag.model.folder import GRAPHS, MANIFEST, PACKED, WEIGHTS, digest, folder_files, open_folder
 from zhtag.model.manifest import Precision
 from zhtag_export.convert import lexicon_graph, transformer_graph
 from zhtag_export.convert.parity import check_parity
@@ -28,6 +28,10 @@ def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precisio
     for precision, file in GRAPHS.items():
         (path / file).write_bytes(build_graph(checkpoint, path / WEIGHTS, precision).SerializeToString())
     files = {file: digest(path / file) for file in folder_files(checkpoint.architecture)}
+    if checkpoint.architecture == "transformer":
+        packed = transformer_graph.build_packed_graph(checkpoint, path / WEIGHTS)
+        (path / PACKED).write_bytes(packed.SerializeToString())
+        files[PACKED] = digest(path / PACKED)
     manifest = checkpoint.manifest(name, files)
     (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
     return check_parity(checkpoint, open_folder(path))

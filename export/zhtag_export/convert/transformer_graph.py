@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto
 
-from zhtag.model.backends import INPUT
+from zhtag.model.backends import INPUT, KEPT, LENGTHS, OFFSETS, PLACES, STARTS
 from zhtag.model.manifest import Precision
 from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.convert.builder import Builder
@@ -17,6 +17,8 @@ from zhtag_export.network.transformer import LSTM_WIDTH
 
 class _FloatGraph(Builder):
     """The plain graph, for fp32 and fp16: hidden states are [row, position, feature]."""
+
+    half_logits = False  # Earlier releases run this graph too, and expect fp32.
 
     def norm_weights(self, name: str) -> tuple[str, str]:
         return self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
@@ -74,10 +76,13 @@ class _FloatGraph(Builder):
             hidden = self.pack(self.lstm(self.unpack(hidden), lengths, f"lstms.{name}"))
         return self.unpack(self.linear(hidden, f"heads.{name}"))
 
-    def build(self) -> onnx.ModelProto:
+    def lengths(self) -> str:
         self.real = self.op("Greater", INPUT, self.constant(0, np.int32))
         counts = self.op("Cast", self.real, to=TensorProto.INT32)
-        lengths = self.op("ReduceSum", counts, self.constant([1]), keepdims=0)
+        return self.op("ReduceSum", counts, self.constant([1]), keepdims=0)
+
+    def build(self) -> onnx.ModelProto:
+        lengths = self.lengths()
         hidden = self.pack(self.embeddings())
         for index in range(self.config.num_hidden_layers):
             layer = f"bert.encoder.layer.{index}"
@@ -88,6 +93,34 @@ class _FloatGraph(Builder):
             hidden = self.residual(inner, hidden, f"{layer}.output")
 
         return self.model(lambda name: self.head(hidden, lengths, name))
+
+
+class _PackedGraph(_FloatGraph):
+    """The GPU's graph, in fp16. Hidden states are [token, feature] throughout, and attention is fused."""
+
+    half_logits = True
+
+    def __init__(self, checkpoint: Checkpoint, weights: Path) -> None:
+        super().__init__(checkpoint, weights, half=True)
+        for name, axis in ((KEPT, "tokens"), (LENGTHS, "rows"), (STARTS, "bounds")):
+            self.input(name, TensorProto.INT32, axes=[axis])
+        for name in (PLACES, OFFSETS):
+            self.input(name, TensorProto.INT32)
+
+    def lengths(self) -> str:
+        return LENGTHS
+
+    def pack(self, padded: str) -> str:
+        return self.op("Gather", self.op("Flatten", padded, axis=2), KEPT)
+
+    def unpack(self, hidden: str) -> str:
+        return self.op("Gather", hidden, PLACES)
+
+    def attention(self, hidden: str, lengths: str, name: str) -> str:
+        # Given as one matrix, they would get flash attention only in rows of over 512 tokens.
+        projected = [self.product(hidden, each) for each in _projections(name)]
+        inputs = *projected, self.attention_bias(name), OFFSETS, STARTS
+        return self.op("PackedMultiHeadAttention", *inputs, num_heads=self.config.num_attention_heads)
 
 
 class _IntegerGraph(_FloatGraph):
@@ -143,6 +176,10 @@ class _IntegerGraph(_FloatGraph):
 
 def _projections(name: str) -> list[str]:
     return [f"{name}.{part}" for part in ("query", "key", "value")]
+
+
+def build_packed_graph(checkpoint: Checkpoint, weights: Path) -> onnx.ModelProto:
+    return _PackedGraph(checkpoint, weights).build()
 
 
 def build_graph(checkpoint: Checkpoint, weights: Path, precision: Precision) -> onnx.ModelProto:
