@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from zhtag.errors import InputError
@@ -69,12 +71,30 @@ def test_veiled_names(name):
     assert redact(f"客户{name}，已退款", names=False) == f"客户{name}，已退款"
 
 
+@pytest.mark.parametrize(
+    "text", ["在王某某家", "赵某某一直没还", "到李某家中", "从孙某处借款", "周某名下的车"]
+)
+def test_a_veiled_name_before_what_may_be_a_measure_word(text):
+    assert redact(text) == re.sub(".某+", "[PER]", text)
+
+
 def test_a_title_stays():
     assert redact("请转告王先生和欧阳女士") == "请转告[PER]先生和[PER]女士"
 
 
 @pytest.mark.parametrize(
-    "text", ["对于某些人", "任何某个", "江苏某公司", "吉林某大厂", "出席某盛典", "**中文**", "提高某指标"]
+    "text",
+    [
+        "对于某些人",
+        "任何某个",
+        "江苏某公司",
+        "吉林某大厂",
+        "出席某盛典",
+        "**中文**",
+        "提高某指标",
+        "姑苏某家店",
+        "长沙某某公司",
+    ],
 )
 def test_what_is_no_veiled_name(text):
     assert redact(text) == text

@@ -67,7 +67,8 @@ def _form(
     label: str, pattern: str, check: Callable[[str], bool] | None = None, score: float = CHECKED
 ) -> _Form:
     # A number ends where its digits do. One that has a unit or decimals is an amount.
-    ending = r"(?![0-9a-z%@]|\.[0-9]{1,2}(?![0-9.、])| ?(?:[万亿]?[美欧日港]?元(?!旦)|[万亿](?![一-鿿])))"
+    ending = r"(?![0-9%@]|(?!(?:[vw]x|qq|v)(?![0-9a-z]))[a-z]"  # 138…vx同号
+    ending += r"|\.[0-9]{1,2}(?![0-9.、])| ?(?:[万亿]?[美欧日港]?元(?!旦)|[万亿](?![一-鿿])))"
     extension = _EXTENSION if label == "PHONE" else ""
     return _Form(label, re.compile(f"({pattern}){extension}{ending}"), check, score)
 
