@@ -34,6 +34,8 @@ def read(tmp_path, content, name="words.txt", encoding="utf-8"):
         # HanLP
         ("云杉 nz 1024", Entry("云杉", "nz")),
         ("云杉 n 3 vn 12 Ng 1", Entry("云杉", "vn")),
+        ("云杉 ORG 1", Entry("云杉", "ORG")),
+        ("云杉 Mate 60", Entry("云杉 Mate")),
         ("云杉 nz 0", Entry("云杉", "nz")),
         ("云杉\tnz\t7", Entry("云杉", "nz")),
         ("云杉\tnz\t7\tn\t2", Entry("云杉", "nz")),
@@ -86,6 +88,7 @@ def test_where_most_rows_have_a_slash_any_tag_is_one(tmp_path):
     [
         ("a.dict.yaml", "# Rime\n---\nname: a\t# b\n...\n\n云杉\tyun shan\t0\n# 注释\n数据湖\n"),
         ("a.dict.yaml", "---\ncolumns:\n  - code\n  - text\n...\nys\t云杉\nsjh\t数据湖\n"),
+        ("a.txt", "---\nname: a\n...\n云杉\tyun shan\n数据湖\n"),
         ("custom_phrase.txt", "# Rime table\n#@/db_type\ttabledb\n云杉\tys\t1\n数据湖\tsjh\n"),
     ],
 )
@@ -104,7 +107,12 @@ def test_other_yaml_is_refused(tmp_path, content):
 @pytest.mark.parametrize(
     ("name", "content", "warning"),
     [
-        ("a.txt", "云杉,产品\n青禾,公司\n", "a.txt: commas"),
+        ("a.txt", "云杉,产品\n青禾,公司\n", "a.txt:1: commas"),
+        ("a.txt", "\n云杉，产品\n青禾，公司\n", "a.txt:2: commas"),
+        ("a.txt", "云杉、青禾、数据湖\n", "a.txt:1: commas"),
+        ("a.txt", "云杉|5|nz\n青禾|3|nz\n", "a.txt:1: bars"),
+        ("a.txt", "云杉 产品\n青禾 产品\n", "a.txt:1: spaces"),
+        ("a.txt", "云杉 PRODUCT 5\n青禾 PRODUCT 2\n", "a.txt:1: spaces"),
         ("a.csv", "名称,负责人\n云杉,林晓舟\n", "a.csv:1: these columns are not read: ['负责人']"),
         ("a.dict.yaml", "---\nimport_tables: [b]\n...\n云杉\n", "import_tables"),
     ],
@@ -125,11 +133,30 @@ def test_what_is_left_unread_is_said(tmp_path, caplog, name, content, warning):
         ("a.csv", "序号,類別,词条（必填）,词性\n1,,云杉,nz\n2,,数据湖,\n3,PRODUCT,Maple Grid,nz\n"),
         ("a.txt", "产品名称,词性,类型\n云杉,nz,\n数据湖\nMaple Grid,nz,PRODUCT\n"),
         ("a.csv", "text,pos\n云杉,5,nz\n数据湖\nMaple Grid,nz,PRODUCT\n"),
+        ("a.txt", "名称 词性 类别\n云杉 nz\n数据湖\nMaple Grid nz PRODUCT\n"),
+        (
+            "a.csv",
+            '名称,词性,类别,备注\n云杉,nz,,"一行\n\n又""一""行\n末行"\n数据湖\nMaple Grid,nz,PRODUCT\n',
+        ),
         ("a.txt", "词语 词频 词性\n云杉 3 nz\n数据湖\nMaple Grid\tnz\tPRODUCT\n"),
     ],
 )
 def test_files_as_people_save_them(tmp_path, name, content):
     assert read(tmp_path, content, name) == CLEAN
+
+
+def test_phrases_and_splits_get_no_warning(tmp_path, caplog):
+    assert len(read(tmp_path, "春天 的 花\n落 阳\nAcme Inc\nMaple Inc\n不到长城,非好汉\n")) == 5
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("a.json", '{\n"云杉": "ORG"\n}', "JSON"), ("a.xlsx", b"PK\x03\x04\xa1", "not a text file")],
+)
+def test_other_kinds_of_file_are_refused(tmp_path, name, content, cause):
+    with pytest.raises(FileError, match=f"{name}:1: {cause}"):
+        read(tmp_path, content, name)
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-16", "utf-16-le"])

@@ -15,6 +15,7 @@ from zhtag.errors import FileError, InputError
 
 # Undecodable bytes become surrogates, so that the error can name their line. NUL is the sign of UTF-16.
 _UNDECODED = re.compile("[\udc80-\udcff]|\0.\0")
+_NOT_TEXT = (".xls", ".xlsx", ".ods", ".doc", ".docx", ".pdf", ".zip", ".scel", ".bin", ".parquet")
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 
 
@@ -48,6 +49,8 @@ def whole_lines(stream: IO[bytes], name: str, encoding: str, newline: str | None
         f"not {encoding} text; name the file's encoding (gb18030, big5, utf-16) with --encoding, "
         "or a dictionary's with --dictionary-encoding"
     )
+    if name.lower().endswith(_NOT_TEXT):
+        problem = "not a text file; save or export it as text or CSV"
     try:
         with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=newline) as lines:
             for number, line in enumerate(lines, 1):

@@ -14,6 +14,7 @@ TAG = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 _JIEBA_TAG = re.compile(r"[a-z]{1,2}|nrt|nrfg|eng")
 _USUAL_TAG = re.compile(r"[nv]?[a-z]|a[dgn]|g[bcgimp]|xc|eng|nr[fjt]g?|nsf|nt[chosu][bfh]?|nn[dt]|nh[dm]")
 _SPACED_TAGS = re.compile(r"[A-Za-z]+ \d+( [A-Za-z]+ \d+)*|\d+ [A-Za-z]+")
+_CAPITAL_TAG = re.compile(r"[A-Z]g|PER|LOC|ORG|TIME")  # HanLP's may be these. 华为 Mate 60 has none.
 _POS = re.compile(r"[a-z]{1,4}")
 # What passes for LAC's tag after a slash: not those of km/h, CD/DVD and 安卓/iOS.
 _TAG_AFTER_LATIN = re.compile(r"n[rstwz]?|PER|LOC|ORG|TIME|[A-Z][A-Z_]{4,}")
@@ -108,7 +109,11 @@ def spaced_cells(line: str) -> list[str]:
     for size in range(2 - len(parts) % 2, len(parts) - 1, 2)[:5]:
         tags, counts = parts[size::2], parts[size + 1 :: 2]
         first = _may_tag(parts[size - 1], tags[0], _USUAL_TAG) or (size == 1 and len(tags) > 1)
-        if first and all(map(TAG.fullmatch, tags)) and all(map(NUMBER.fullmatch, counts)):
+        if (
+            (first or _CAPITAL_TAG.fullmatch(tags[0]))
+            and all(map(TAG.fullmatch, tags))
+            and all(map(NUMBER.fullmatch, counts))
+        ):
             return [" ".join(parts[:size]), *parts[size:]]
     if len(parts) > 2 and NUMBER.fullmatch(parts[-2]) and TAG.fullmatch(parts[-1]):
         return [" ".join(parts[:-2]), *parts[-2:]]
