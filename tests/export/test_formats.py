@@ -217,6 +217,21 @@ def test_label_studios_export(tmp_path, caplog):
     ]
     for format in (None, "label-studio"):
         assert read(tmp_path, json.dumps(short), format=format) == [ENTITIES[1:], []]
+    renamed = [
+        {"body": "还没标", "id": 1},
+        {"title": "新闻", "body": "林晓舟在京", "ner": short[0]["label"], "annotation_id": 1},
+        {"title": "新闻", "body": "跳过", "was_cancelled": True, "annotation_id": 2},
+    ]
+    assert read(tmp_path, json.dumps(renamed)) == [ENTITIES[1:]]
+
+
+def test_whole_sentences_as_tokens_are_refused_whoever_wrote_them(tmp_path):
+    with pytest.raises(FileError, match="JSON export"):
+        read(tmp_path, "林晓舟在京 B-PER\n\n天气很好 O\n\n远帆银行 B-ORG\n")
+
+
+def test_a_short_title_is_no_sentence(tmp_path):
+    assert read(tmp_path, "分词语料\n\n林晓舟 在 京\n林晓舟 在 京\n", "words") == [WORDS] * 2
 
 
 @pytest.mark.parametrize(
@@ -277,6 +292,9 @@ def test_punctuation_that_is_a_word_is_not_a_spreadsheets(tmp_path, line):
         "{{person_name:林晓舟}} 在 北京",
         "['他', '在', '北京']",
         "| 他 | 北京 |",
+        "他 / 在 / 北京",
+        "(IP (NP (PN 他)) (VP (VV 在) (NP (NR 北京))))",
+        "__label__news 他 在 北京",
         "This is not Chinese at all , is it",
     ],
 )

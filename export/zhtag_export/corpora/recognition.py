@@ -10,7 +10,7 @@ from zhtag_export.corpora.formats.aishell import AISHELL
 from zhtag_export.corpora.formats.brat import BRAT_ROW
 from zhtag_export.corpora.formats.conll import is_tag, token_and_tag
 from zhtag_export.corpora.formats.conllu import CONLLU_ROW
-from zhtag_export.corpora.formats.label_studio import is_task
+from zhtag_export.corpora.formats.label_studio import is_task, short_spans
 from zhtag_export.corpora.formats.tagged import TAGGED
 from zhtag_export.corpora.formats.uner import UNER_ROW
 from zhtag_export.corpora.formats.word_pos import WORD_POS
@@ -31,6 +31,9 @@ _NOT_WORDS = {
     "words joined to tags by another mark than /": re.compile(
         r"(?:[^\0-\x7f][_|#\\:][A-Za-z]+(?:\s+|$)\S*?){2}"
     ),
+    "words with / or | between them": re.compile(r"^\S+(?: +[/|] +\S+){2,}(?: +[/|])?\s*$"),
+    "syntax trees": re.compile(r"\([A-Z]{2,}[\w-]* +\(?[^\s()]"),
+    "fastText's classes": re.compile(r"__label__"),
     "characters with spaces between them": re.compile(r"^(?:\S ){15,}\S?$"),
 }
 _ID_CELL = re.compile(r"[\w.-]+[,;](?!\d{3}\b)", re.ASCII)
@@ -73,10 +76,10 @@ def likely_formats(lines: Sequence[str]) -> list[str]:
 def _json_format(lines: Sequence[str]) -> str:
     try:
         _, record = next(json_records(lines))
+        if is_task(record) or any(short_spans(each) for _, each in islice(json_records(lines), 500)):
+            return "label-studio"
     except LineError:
         return "jsonl"  # Its reader will say what is wrong.
-    if is_task(record):
-        return "label-studio"
     return "doccano" if "Comments" in record or "relations" in record else "jsonl"
 
 

@@ -91,8 +91,9 @@ def _check_tokens(sentences: list[list[_Row]], lines: Sequence[str]) -> None:
     if not chinese:
         return
     from_studio = " -X- _ " in lines[chinese[0][0] - 1]
-    alone = from_studio and all(len(block) == 1 for block in sentences)
-    if alone or fmean(len(token) for _, token in chinese) > (3.5 if from_studio else 7):
+    alone = all(len(block) == 1 for block in sentences)
+    longest_mean = 3.5 if from_studio or alone else 7
+    if (from_studio and alone) or fmean(len(token) for _, token in chinese) > longest_mean:
         number, token = max(chinese[:20], key=lambda row: len(row[1]))
         raise LineError(
             number,

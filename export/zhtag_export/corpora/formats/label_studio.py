@@ -15,10 +15,29 @@ def is_task(record: Any) -> bool:
     return isinstance(record, dict) and isinstance(record.get("data"), dict)
 
 
+def short_spans(record: Any) -> list[Any]:
+    """Those of a record of the JSON-MIN export, in which each project has its own name for their field."""
+    if not isinstance(record, dict) or "annotation_id" not in record:
+        return []
+    listed = (each for value in record.values() if isinstance(value, list) for each in value)
+    return [each for each in listed if isinstance(each, dict) and "start" in each and "labels" in each]
+
+
+def _as_task(record: Any) -> Any:
+    if not isinstance(record, dict):
+        return record
+    results = [{"type": "labels", "value": span} for span in short_spans(record)]
+    answer = {"result": results, "was_cancelled": record.get("was_cancelled")}
+    annotated = results or record.get("annotation_id") is not None
+    return record | {"data": record, "annotations": [answer] if annotated else []}
+
+
 def read_label_studio(lines: Sequence[str], note: Note = warn) -> Iterator[Sentence]:
     tasks = list(json_records(lines))
-    if not any(is_task(task) for _, task in tasks):  # JSON-MIN.
-        return read_jsonl(lines, note)
+    if not any(is_task(task) for _, task in tasks):
+        if not any(short_spans(task) for _, task in tasks):
+            return read_jsonl(lines, note)
+        tasks = [(line, _as_task(task)) for line, task in tasks]
     field = next(
         (
             name
