@@ -81,6 +81,15 @@ def test_neighbours_stay_apart(text, pieces):
     assert [piece for piece, _, _ in found(text)] == pieces
 
 
+def test_more_than_an_exact_amount_has_no_value():
+    assert found("用了一年多，花了五块多钱，跑了3公里多了") == [
+        ("一年多", "DURATION", None),
+        ("五块多钱", "MONEY", None),
+        ("3公里多", "QUANTITY", None),
+    ]
+    assert found("三天多次催促")[0] == ("三天", "DURATION", "P3D")
+
+
 def test_context_chooses_the_label():
     texts = "两块蛋糕", "两块一斤", "7日内", "7日抵达", "距今2000年", "生于2000年"
     assert [found(text)[0][1] for text in texts] == [
@@ -106,6 +115,7 @@ def test_context_chooses_the_label():
         "5G版iPhone15，v1.2.3，COVID-19，铀-235",
         "13800138000，192.168.1.1，http://a.com/2024/03/05?x=3",
         "1、买菜 2. 做饭",
+        "住在五道口和十八里店的90后",
     ],
 )
 def test_what_is_no_value(text):

@@ -32,6 +32,9 @@ _READERS: dict[str | None, tuple[Callable[[Plain, int], Found | None], ...]] = {
     "sign": (amounts.read_amount,),
     None: (),
 }
+# 一年多 and 五块多钱 are rough, though their numbers are exact.
+_AND_MORE = re.compile("多(?:钱|(?![一-鿿0-9])|(?=[了的前后来才就没]|时间|以[来前后]))")
+_MEASURED = ("DURATION", "MONEY", "QUANTITY")
 _IDIOMS = AhoCorasick(files(__name__).joinpath("idioms.txt").read_text("utf-8").split())
 _IDIOM_LENGTH = 8
 
@@ -43,6 +46,8 @@ def scan(plain: Plain) -> list[Found]:
         position = candidate.end()
         for read in _READERS[candidate.lastgroup]:
             if found := read(plain, candidate.start()):
+                if found.label in _MEASURED and (more := _AND_MORE.match(plain.text, found.end)):
+                    found = found._replace(end=more.end(), value=None)
                 position = found.end
                 if candidate[0].isascii() or not _in_idiom(plain.text, found):
                     values.append(found)

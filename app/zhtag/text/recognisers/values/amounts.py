@@ -44,8 +44,10 @@ _NOT_AFTER = {
     "毛": re.compile("[巾衣病发不]"),
     "角": re.compile("(?<![0-9伍壹贰叁肆陆柒捌玖]角)(?!.分)|[形度色落]"),
 }
-# A number before one of these names or ranks something: 3号线, 二十大, 18届.
-_NAMING = re.compile(r"[a-z0-9@_\u20e3]|[.·:/-][0-9]|-[a-z]| ?[号届楼]|大(?![概约])")
+# A number before one of these names or ranks something: 3号线, 二十大, 18届, 90后.
+_NAMING = re.compile(
+    r"[a-z0-9@_\u20e3]|[.·:/-][0-9]|-[a-z]| ?[号届楼]|大(?![概约])|(?<=[0-9][05])(?<![0-9]{3})后"
+)
 _LIST_ITEM = re.compile(
     r"(?<![0-9][、,，])[0-9]{1,2}(?:、|\. ?(?=[^\n ]))(?![0-9])|(?<![^\n 。;:(])[0-9]{1,2}\)"
 )
