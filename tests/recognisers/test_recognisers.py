@@ -1,5 +1,7 @@
 """What holds for every recogniser."""
 
+import cProfile
+import pstats
 import random
 import subprocess
 import sys
@@ -53,6 +55,24 @@ def test_spans_are_ordered_and_lines_do_not_affect_each_other(recogniser):
 def test_a_long_run_is_nothing(recogniser, unit):
     """Quadratic work on these would not end."""
     assert recogniser.find(unit * (1_000_000 if unit == "7" else 100_000)) == []
+
+
+def test_a_megabyte_of_digits_hides_nothing_after_it(tiny):
+    digits = "".join(random.Random(0).choices("0123456789", k=1_000_000))
+    entities = tiny.ner(f"{digits}，电话13800138000，共3元", schema=["pii", "values"]).entities
+    assert [each.text for each in entities] == ["13800138000", "3元"]
+
+
+@each_recogniser
+@pytest.mark.parametrize("unit", ["123 ", "1,", "1年", "13800138000 ", "路1号", "+1 ", "地址北京市"])
+def test_calls_grow_in_step_with_a_text_full_of_candidates(recogniser, unit):
+    def calls(repeats):
+        with cProfile.Profile() as profile:
+            recogniser.find(unit * repeats)
+        return pstats.Stats(profile).total_calls
+
+    calls(50)  # Loads the tables.
+    assert calls(400) <= 4.5 * calls(100)
 
 
 def test_the_libraries_load_only_when_used():
