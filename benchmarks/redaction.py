@@ -1,4 +1,4 @@
-"""Redaction's recall on made-up support tickets, and what each recogniser costs.
+"""Redaction's recall on made-up support tickets, and what the recognisers cost.
 
 The tickets are model-written and model-labelled. They are a test set: do not fit a rule to them.
 """
@@ -7,17 +7,15 @@ import argparse
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from texts import gold_sentences
 from zhtag import Tagger
 from zhtag.cli.options import add_model, load_tagger
-from zhtag.text.recognisers import RECOGNISERS, Found
+from zhtag.text.recognisers import Found
 
 MARK = re.compile(r"\{(\w+):([^}]*)\}")
-REPEATS = ("0123456789", "一二三", "1 ", "123 ", "1-", "1.", "13800138000 ", "1年", "a@", "路1号")
+SCHEMAS = (("ner",), ("values", "ner"), ("pii", "ner"), ("pii", "values", "ner"))
 
 
 def tickets() -> list[tuple[str, list[Found]]]:
@@ -54,42 +52,36 @@ def recall(tagger: Tagger) -> None:
     for label, count in total.most_common():
         print(f"| {label} | {count} | {hidden[label]} | {exact[label]} |")
     print(f"| All | {total.total()} | {hidden.total()} | {exact.total()} |")
-    print(f"\n{needless} of {replaced} replacements touch no labelled span")
+    print(f"\nOf {replaced} replacements, {needless} touch no labelled span.")
 
 
-def microseconds(work: Callable[[], object], characters: int, runs: int) -> float:
-    """CPU time for a character, in the best run."""
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times) / characters * 1e6
-
-
-def speed(tagger: Tagger) -> None:
-    sentences = [each.text for each in gold_sentences(None)[:2000]]
-    prose = "\n".join(sentences)
-    model = microseconds(partial(tagger.ner, sentences), len(prose), 3)
-    print(f"µs of CPU a character\nner, PKU test set: {model:.2f}")
-    for name, recogniser in RECOGNISERS.items():
-        alone = microseconds(partial(recogniser.find, prose), len(prose), 5)
-        both = microseconds(partial(tagger.ner, sentences, schema=[name, "ner"]), len(prose), 3)
-        print(f"{name}: {alone:.2f} alone; with ner, {both / model - 1:.0%} more than ner")
-        for unit in REPEATS:
-            small, large = (
-                microseconds(partial(recogniser.find, unit * (size // len(unit))), size, 1)
-                for size in (10_000, 100_000)
-            )
-            print(f"  {unit!r} repeated: {small:.2f} at 10,000 characters, {large:.2f} at 100,000")
+def cost(tagger: Tagger, count: int) -> None:
+    """The best of five rounds, in each of which every schema has a turn."""
+    sentences = [each.text for each in gold_sentences(None)[:count]]
+    best = dict.fromkeys(SCHEMAS, float("inf"))
+    for _ in range(5):
+        for schema in SCHEMAS:
+            start = time.process_time()
+            tagger.ner(sentences, schema=schema)
+            best[schema] = min(best[schema], time.process_time() - start)
+    print("\n| `schema` | CPU time for a character | Over `ner` alone |\n|---|---|---|")
+    for schema, seconds in best.items():
+        each, more = seconds / sum(map(len, sentences)) * 1e6, seconds / best[SCHEMAS[0]] - 1
+        print(f"| `{','.join(schema)}` | {each:.1f} µs | {more:+.0%} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_model(parser)
-    parser.add_argument("--speed", action="store_true", help="measure cost instead of recall")
-    arguments = parser.parse_args()
-    (speed if arguments.speed else recall)(load_tagger(arguments))
+    parser.add_argument(
+        "--sentences", type=int, default=1000, help="of the PKU test set, to measure cost on; 0 skips that"
+    )
+    parser.set_defaults(threads=1)  # A waiting thread would count as CPU time.
+    options = parser.parse_args()
+    tagger = load_tagger(options)
+    recall(tagger)
+    if options.sentences:
+        cost(tagger, options.sentences)
 
 
 if __name__ == "__main__":

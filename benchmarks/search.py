@@ -51,23 +51,27 @@ def main() -> None:
     options = parser.parse_args()
     tagger = load_tagger(options)
     jieba.setLogLevel(logging.WARNING)
+    print("| Test set | Queries | `index` | `search` | jieba | `index`'s tokens, over jieba's |")
+    print("|---|---|---|---|---|---|")
     for name in options.only:
         sentences = public(SETS[name])[:: options.every]
         texts, wanted = [each.text for each in sentences], queries(sentences)
-        distinct = list({query for of_sentence in wanted for _, query in of_sentence})
+        distinct = sorted({query for of_sentence in wanted for _, query in of_sentence})
         theirs = [_jieba(text, "search") for text in texts]
         their_recall = recall(wanted, {query: _jieba(query, "default") for query in distinct}, theirs)
-        print(f"{name}: {sum(map(len, wanted)):,} queries; jieba finds {their_recall:.2f}%", flush=True)
         cuts: dict[str, Spans] = {
             query: cut.spans for query, cut in zip(distinct, tagger.segment(distinct), strict=True)
         }
-        for granularity in ("search", "index"):
-            ours = [each.spans for each in tagger.segment(texts, granularity=granularity)]
-            size = sum(map(len, ours)) / sum(map(len, theirs))
-            print(
-                f"  {granularity}: {recall(wanted, cuts, ours):.2f}%, with {size:.2f} times jieba's tokens",
-                flush=True,
-            )
+        index, search = (
+            [each.spans for each in tagger.segment(texts, granularity=granularity)]
+            for granularity in ("index", "search")
+        )
+        print(
+            f"| {name.upper()} | {sum(map(len, wanted)):,} | {recall(wanted, cuts, index):.1f}% "
+            f"| {recall(wanted, cuts, search):.1f}% | {their_recall:.1f}% "
+            f"| {sum(map(len, index)) / sum(map(len, theirs)):.2f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
