@@ -1,6 +1,8 @@
 import random
+import re
 from datetime import date, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import cn2an
 import pytest
@@ -79,6 +81,16 @@ def test_a_value_is_read_whole(text, label, value):
 )
 def test_neighbours_stay_apart(text, pieces):
     assert [piece for piece, _, _ in found(text)] == pieces
+
+
+def test_the_docs_table_is_true():
+    page = (Path(__file__).parents[2] / "docs/values.md").read_text("utf-8")
+    rows = re.findall(r"^\| `([A-Z]+)` \|.*?\| (.*) \| (.*) \|$", page, re.MULTILINE)
+    assert tuple(label for label, _, _ in rows) == RECOGNISERS["values"].labels
+    for label, *cells in rows:
+        for example in "; ".join(cells).split("; "):
+            text, _, value = example.rstrip("`").partition(" `")
+            assert found(text) == [(text, label, value or None)]
 
 
 def test_more_than_an_exact_amount_has_no_value():
