@@ -15,7 +15,7 @@ from zhtag.cli.options import add_model, load_tagger
 from zhtag.text.recognisers import Found
 
 MARK = re.compile(r"\{(\w+):([^}]*)\}")
-SCHEMAS = (("ner",), ("values", "ner"), ("pii", "ner"), ("pii", "values", "ner"))
+SCHEMAS: list[tuple[str, ...]] = [("ner",), ("values", "ner"), ("pii", "ner"), ("pii", "values", "ner")]
 
 
 def tickets() -> list[tuple[str, list[Found]]]:
