@@ -1,12 +1,15 @@
 import re
 import sqlite3
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zhtag import Entry
+from zhtag import Entry, NotAWord, Tagger
+from zhtag.text.lexicon import LONGEST_WORD, Lexicon
 
 
 @pytest.mark.parametrize(
@@ -23,6 +26,27 @@ def test_an_index_has_the_words_within_words(tagger, text, dictionary, expected)
     assert set(expected.split()) <= set(
         tagger.segment(text, granularity="index", dictionary=dictionary).words
     )
+
+
+def test_a_lexicon_gives_its_words_inside_other_words(tiny):
+    listed = ["北京", "大学", "京大学"]
+    rows = np.zeros((len(listed), LONGEST_WORD), np.int32)
+    for row, word in zip(rows, listed, strict=True):
+        row[: len(word)] = tiny.folder.character_ids[list(map(ord, word))]
+    lexicon = Lexicon.build(rows, np.ones(len(listed), np.uint16), np.zeros(0, np.intp))
+    tagger = Tagger(replace(tiny.folder, lexicon=lexicon), tiny.session)
+    texts, entries = ["😀 a 北京大學林晓舟", "", "在\u200b 北京大学"], ["北京大学", "林晓舟"]
+
+    def index(*rules):
+        return [
+            set(each.terms)
+            for each in tagger.segment(texts, granularity="index", dictionary=[*entries, *rules], terms=True)
+        ]
+
+    first, empty, last = index()
+    assert first & last >= {"北京大学", "北京", "大学", "京大学", "北"}
+    assert not empty
+    assert "大学" not in index(NotAWord("大学"))[2]
 
 
 @given(
