@@ -1,12 +1,17 @@
 """Small real models."""
 
+import numpy as np
 import torch
 from transformers import BertConfig, BertModel
 
 from zhtag.model.folder import open_folder
-from zhtag_export.network.checkpoint import Checkpoint
+from zhtag.text.arrays import code_points
+from zhtag.text.lexicon import LONGEST_WORD, Lexicon, pair_keys
+from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
+from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.network.transformer import Network
 
+WORDS = ["北京", "北京大学", "大学", "杭州", "成都", "国家统计局", "统计局", "工作", "iphone"]
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 
 
@@ -27,6 +32,20 @@ def tiny_checkpoint(window=32):
         elif name.startswith("heads."):
             parameter.data *= 4
     return Checkpoint(config, network.tensors(), bundled.manifest.heads, window, bundled.character_ids)
+
+
+def tiny_lexicon_checkpoint(window=32, dilations=(1, 2), recurrent=True):
+    bundled = open_folder()
+    ids = bundled.character_ids
+    words = np.zeros((len(WORDS), LONGEST_WORD), np.int32)
+    for row, word in zip(words, WORDS, strict=True):
+        row[: len(word)] = ids[code_points(word)]
+    kinds = (1 << np.arange(len(WORDS))).astype(np.uint16)
+    lexicon = Lexicon.build(words, kinds, pair_keys(ids[code_points("".join(WORDS))]))
+    config = LexiconConfig(int(ids.max()) + 1, lexicon.pair_count, 16, 4, 4, list(dilations), recurrent)
+    torch.manual_seed(0)
+    network = LexiconNetwork(config, bundled.manifest.heads, lexicon)
+    return Checkpoint(config, network.tensors(), bundled.manifest.heads, window, ids, lexicon=lexicon)
 
 
 def write_bert(path, characters):

@@ -15,7 +15,6 @@ _MOVED = {
     "training.augment": "data.augment",
     "training.bases": "network.bases",
     "training.calibration": "evaluation.calibration",
-    "training.data": "data.reading",
     "training.features": "network.glyphs",
     "training.heads": "network.heads",
     "training.label_cache": "training.distill.label_cache",
@@ -24,7 +23,6 @@ _MOVED = {
     "training.mentions": "data.mentions",
     "training.pairs": "training.pretrain.pairs",
     "training.partial": "data.partial",
-    "training.plan": "recipes.plan",
     "training.richest": "data.richest",
     "training.samples": "data.samples",
     "training.similar": "training.pretrain.similar",
@@ -33,4 +31,11 @@ _MOVED = {
     "training.swaps": "data.swaps",
     "training.teacher": "training.distill.teacher",
 }
+_SPLIT = {
+    "training.data": ("data.reading", "data.splits"),
+    "training.plan": ("recipes.plan", "recipes.files"),
+}
 keep_old_paths({f"{__name__}.{old}": f"{__name__}.{new}" for old, new in _MOVED.items()})
+keep_old_paths(
+    {f"{__name__}.{old}": tuple(f"{__name__}.{each}" for each in new) for old, new in _SPLIT.items()}
+)

@@ -3,6 +3,7 @@ import pytest
 import drugs
 from tiny import write_bert
 from zhtag.cli.main import main
+from zhtag_export.training.loop import Trainer
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +37,21 @@ def trained(files, zhtag):
         300,
     )
     return files / "trained"
+
+
+@pytest.fixture
+def interrupted(zhtag, monkeypatch, caplog):
+    """Runs a command as far as a step, where it saves its state and is stopped."""
+
+    def run(*arguments, step):
+        def save_and_stop(trainer, save=Trainer._save):
+            if trainer.history.step == step:
+                save(trainer)
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
+            patch.setattr(Trainer, "_save", save_and_stop)
+            zhtag(*arguments, "--save-seconds", 0)
+        caplog.clear()
+
+    return run

@@ -55,8 +55,10 @@ def test_a_wrong_graph_is_caught_and_the_old_folder_stays(tmp_path, monkeypatch)
 
 def test_export_destroys_none_of_the_users_files(tmp_path):
     export(tiny_checkpoint(), tmp_path / "model", "old")
-    (tmp_path / "model/notes.txt").write_text("mine")
     export(tiny_checkpoint(), tmp_path / "model", "new")
+    (tmp_path / "model/notes.txt").write_text("mine")
+    with pytest.raises(FileError, match=r"it holds notes\.txt"):
+        export(tiny_checkpoint(), tmp_path / "model", "newer")
     assert open_folder(tmp_path / "model").manifest.name == "new"
     assert (tmp_path / "model/notes.txt").read_text() == "mine"
     with pytest.raises(FileError, match="not a model folder"):

@@ -9,7 +9,8 @@ import pytest
 
 from zhtag.cli.main import main
 from zhtag_export.corpora import fetch
-from zhtag_export.recipes.plan import Plan, checked, recipe_fields
+from zhtag_export.recipes.files import recipe_fields
+from zhtag_export.recipes.plan import Plan, checked
 
 PATH = "hspuppy/hugbert/231f5c8a266a16525b36238c083e3ee0e29542a6/ner_dataset/msra.tgz"
 
@@ -79,4 +80,6 @@ def test_recipes_use_public_files_and_exclude_the_test_sets(name):
     }
     files = [source.file for source in plan.sources if not source.optional] + plan.exclude
     assert {file.parts[0] for file in files} <= set(fetch.catalogue())
-    assert {name for name in fetch.catalogue() if "test" in name} <= {file.name for file in plan.exclude}
+    assert {name for name in fetch.catalogue() if "test" in name and "/" not in name} <= {
+        file.name for file in plan.exclude
+    }

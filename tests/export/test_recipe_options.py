@@ -19,7 +19,8 @@ from zhtag_export.data.stream import Stream
 from zhtag_export.evaluation.calibration import best_temperature, tempered
 from zhtag_export.evaluation.scoring import calibration, compare
 from zhtag_export.network.transformer import Network
-from zhtag_export.recipes.plan import Plan, Source, checked, recipe_fields
+from zhtag_export.recipes.files import recipe_fields
+from zhtag_export.recipes.plan import Plan, Source, checked
 from zhtag_export.training.losses import label_loss, partial_loss
 from zhtag_export.training.narrowing import choose_units, narrow
 from zhtag_export.training.run import fingerprint, live_tagger

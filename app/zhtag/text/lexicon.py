@@ -42,8 +42,9 @@ def _find(keys: Ints, wanted: Ints) -> Ints:
     """The place of each in the sorted keys, from 1; 0 for one that is not there."""
     if not len(keys):
         return np.zeros(len(wanted), np.intp)
-    places = keys.searchsorted(wanted, "right")
-    return places * (keys.take(places - 1) == wanted)
+    places: Ints = keys.searchsorted(wanted, "right")
+    places *= keys.take(places - 1) == wanted
+    return places
 
 
 class Lexicon:

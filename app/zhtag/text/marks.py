@@ -28,7 +28,7 @@ def _edge_table() -> Bytes:
     for shape in (*b"%+#-", UNIT_SIGN, STAND_IN):
         apart[shape, IS_MARK] = apart[IS_MARK, shape] = True
         apart[shape, shape] = False
-    apart[np.ix_(IS_DIGIT, [*b"%", UNIT_SIGN])] = False
+    apart[np.ix_(IS_DIGIT, np.array([*b"%", UNIT_SIGN]))] = False
     apart[np.ix_(IS_LETTER, [*b"+#"])] = False
     apart[np.ix_([*b"+-"], IS_DIGIT)] = False
     apart[STAND_IN, ~IS_MARK] = apart[~IS_MARK, STAND_IN] = False

@@ -17,5 +17,5 @@ def register(commands: Commands) -> None:
 
 def _fetch(options: argparse.Namespace) -> None:
     for file in choose(options.names, options.mirror):
-        print(f"{file.name}: labelled by {file.credit}. {file.terms}.", flush=True)
+        print(f"{file.name}: by {file.credit}. {file.terms}.", flush=True)
         print(f"  {fetch(file, options.cache)}")

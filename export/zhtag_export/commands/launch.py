@@ -1,137 +1,140 @@
-"""From the command line's options to a finished run."""
+"""From the command line's options to a plan, and from a plan to the objective that runs it."""
 
 import argparse
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from zhtag.errors import InputError
-from zhtag.model.folder import bundled_path
-from zhtag_export.corpora.fetch import catalogue, fetch
+from zhtag.model.folder import MANIFEST, model_path
 from zhtag_export.data.reading import read_data
-from zhtag_export.data.word_lists import JIEBA, installed_file
-from zhtag_export.destination import check_destination
-from zhtag_export.recipes.plan import (
-    BUNDLED,
-    Distillation,
-    Plan,
-    Pretraining,
-    Source,
-    checked,
-    recipe_fields,
-    recipe_path,
-)
+from zhtag_export.destination import ADAPTER, TAGGER, claimed
+from zhtag_export.recipes.effects import check_effects, check_pretraining_effects
+from zhtag_export.recipes.files import check_length, merged, recipe_fields
+from zhtag_export.recipes.locating import located_plan
+from zhtag_export.recipes.plan import Distillation, Plan, Pretraining, checked
+
+# Flags about the data hold for a teacher that a recipe trains first. The schedule's are the student's.
+_OF_DATA = ("format", "encoding", "dev_size")
+_OF_SCHEDULE = ("steps", "epochs", "minutes", "batch_tokens", "learning_rate", "evaluations", "seed")
 
 log = logging.getLogger("zhtag")
 
 
+def _pairs(pairs: Iterable[str], option: str, example: str) -> list[tuple[str, Path]]:
+    found = []
+    for pair in pairs:
+        name, _, file = pair.partition("=")
+        if not name or not file:
+            raise InputError(f"{option} takes {example}, not {pair!r}")
+        found.append((name, Path(file).expanduser()))
+    return found
+
+
 def _sources(pairs: list[str], option: str) -> list[dict[str, Any]]:
     """A file that several tasks name is one source, so that a single pass teaches them all."""
-    tasks: dict[str, list[str]] = {}
-    for pair in pairs:
-        task, _, file = pair.partition("=")
-        if not task or not file:
-            raise InputError(f"{option} takes TASK=FILE, such as ner=train.txt, not {pair!r}")
+    tasks: dict[Path, list[str]] = {}
+    for task, file in _pairs(pairs, option, "TASK=FILE, such as ner=train.txt"):
         tasks.setdefault(file, []).append(task)
-    return [{"file": Path(file).expanduser(), "tasks": names} for file, names in tasks.items()]
+    return [{"file": file, "tasks": names} for file, names in tasks.items()]
 
 
-def _given(options: argparse.Namespace, names: Any) -> dict[str, Any]:
+def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name, None)) not in (None, [])}
 
 
-def _cached(file: Path, options: argparse.Namespace) -> Path:
-    """A recipe's file is a public corpus, else something in the cache, else a path."""
-    if file.parts[0] == JIEBA:
-        return installed_file(file)
-    files = catalogue(options.mirror)
-    if public := files.get(file.as_posix()) or files.get(file.parent.as_posix()):
-        fetch(public, options.cache)
-        log.info("%s: labelled by %s. %s.", public.name, public.credit, public.terms)
-    path: Path = options.cache / file
-    return path if public or path.exists() else file
+def _data_flags(options: argparse.Namespace) -> dict[str, Any]:
+    flags = _given(options, _OF_DATA) | {"add_sources": _sources(options.task, "--task")}
+    flags["add_exclude"] = options.exclude
+    return flags | ({"dev": _sources(options.dev, "--dev")} if options.dev else {})
 
 
-def _from_recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
-    plan = checked(Plan, recipe_fields(name))
-    plan.exclude = [_cached(file, options) for file in plan.exclude]
-    sources: list[Source] = []
-    for source in plan.sources:
-        source.file = _cached(source.file, options)
-        if source.optional and options.text:
-            share = source.share and source.share / len(options.text)
-            sources += [Source(file=file, share=share) for file in options.text]
-        elif source.optional and not source.file.exists():
-            log.warning("going on without %s; --text gives other unlabelled text", source.file)
-        else:
-            sources.append(source)
-    for source in plan.dev:
-        source.file = _cached(source.file, options)
-    for word_list in plan.lexicon.lists if plan.lexicon else ():
-        word_list.file = _cached(word_list.file, options)
-    if plan.names and (beside := recipe_path(name).parent / plan.names).exists():
-        plan.names = beside
-    if plan.distill and plan.distill.student == BUNDLED:
-        plan.distill.student = bundled_path()
-    plan.sources = sources
-    return plan.model_dump()
+def _recipe(name: str, options: argparse.Namespace) -> dict[str, Any]:
+    return located_plan(name, options.cache, options.mirror, options.text).model_dump()
+
+
+def _starting_fields(options: argparse.Namespace) -> dict[str, Any]:
+    if not options.recipe:
+        if not options.task and not (options.teacher and options.text):
+            raise InputError("nothing to learn from: give --task TASK=FILE, or --recipe NAME")
+        fields = merged({}, _data_flags(options))
+        return merged(fields, {"add_sources": [{"file": file} for file in options.text]})
+    sources = checked(Plan, recipe_fields(options.recipe)).sources
+    if options.text and not any(source.optional for source in sources):
+        raise InputError(f"--text has no effect: the recipe {options.recipe} reads no unlabelled text")
+    return merged(_recipe(options.recipe, options), _data_flags(options))
 
 
 def _plan(options: argparse.Namespace) -> Plan:
-    sources = _sources(options.task, "--task")
-    if options.recipe:
-        if sources:
-            raise InputError("a recipe names its own files: give --recipe or --task, not both")
-        fields = _from_recipe(options.recipe, options)
-    else:
-        fields = {"sources": sources + [{"file": file} for file in options.text]}
-        if not sources and not (options.teacher and options.text):
-            raise InputError("nothing to learn from: give --task TASK=FILE, or --recipe NAME")
-    fields |= _given(options, Plan.model_fields)
-    if options.dev:
-        fields["dev"] = _sources(options.dev, "--dev")
+    flags = _given(options, Plan.model_fields.keys() - {"exclude", "dev"})
+    check_length(flags, "--steps, --epochs")
+    if "steps" in flags:
+        flags["epochs"] = None
+    fields = _starting_fields(options)
     if options.teacher or fields.get("distill"):
-        fields["distill"] = (fields.get("distill") or {}) | _given(options, Distillation.model_fields)
-    return checked(Plan, fields)
+        flags["distill"] = _given(options, Distillation.model_fields)
+    if lists := _pairs(
+        getattr(options, "word_list", ()), "--word-list", "KIND=FILE, such as places=towns.txt"
+    ):
+        if not fields.get("lexicon"):
+            raise InputError("--word-list has no effect without a recipe that builds a lexicon, such as fast")
+        flags["lexicon"] = {"add_lists": [{"kind": kind, "file": file} for kind, file in lists]}
+    plan = checked(Plan, merged(fields, flags))
+    check_effects(plan)
+    return plan
+
+
+def _train_teacher(settings: Distillation, out: Path, options: argparse.Namespace) -> None:
+    if settings.teacher_recipe is None:
+        raise InputError("give --teacher DIR")
+    settings.teacher = out.with_name(f"{out.name}-teacher")
+    if settings.teacher.exists():
+        return
+    if ignored := [f"--{name.replace('_', '-')}" for name in _given(options, _OF_SCHEDULE)]:
+        raise InputError(
+            f"{ignored[0]} has no effect on the teacher that this recipe would train first: run "
+            f"zhtag train --recipe {settings.teacher_recipe} --out {settings.teacher} before this"
+        )
+    log.info("training the teacher first, into %s", settings.teacher)
+    plan = checked(Plan, merged(_recipe(settings.teacher_recipe, options), _data_flags(options)))
+    check_effects(plan)
+    with claimed(settings.teacher):
+        _run(plan, settings.teacher, options)
 
 
 def launch(options: argparse.Namespace) -> Path:
     if options.out is None and not options.recipe:
         raise InputError("give --out DIR")
     out: Path = options.out or Path("runs", Path(options.recipe).stem)
-    check_destination(out)
     plan = _plan(options)
-    if plan.distill and plan.distill.teacher is None:
-        if plan.distill.teacher_recipe is None:
-            raise InputError("give --teacher DIR")
-        plan.distill.teacher = out.with_name(f"{out.name}-teacher")
-        if not plan.distill.teacher.exists():
-            log.info("training the teacher first, into %s", plan.distill.teacher)
-            _run(
-                checked(Plan, _from_recipe(plan.distill.teacher_recipe, options)),
-                plan.distill.teacher,
-                options,
-            )
-    _run(plan, out, options)
+    inputs = {
+        "--base": plan.base and model_path(plan.base),
+        "--teacher": plan.distill and plan.distill.teacher,
+    }
+    with claimed(out, ADAPTER if plan.adapter else MANIFEST, inputs):
+        if plan.distill and plan.distill.teacher is None:
+            _train_teacher(plan.distill, out, options)
+        _run(plan, out, options)
     return out
 
 
 def _run(plan: Plan, out: Path, options: argparse.Namespace) -> None:
     data = read_data(plan)
     # Imported late: a fault in a file should not wait for torch.
-    from zhtag_export.training.distill.objective import distill
-    from zhtag_export.training.finetune import finetune
-    from zhtag_export.training.lexicon.objective import train_lexicon_network
     from zhtag_export.training.loop import choose_device
+    from zhtag_export.training.objectives import train
 
-    (distill if plan.distill else train_lexicon_network if plan.lexicon else finetune)(
-        plan, data, out, choose_device(options.device), options.save_seconds
-    )
+    train(plan, data, out, choose_device(options.device), options.save_seconds)
 
 
 def launch_pretraining(options: argparse.Namespace) -> None:
-    plan = checked(Pretraining, _given(options, Pretraining.model_fields))
-    from zhtag_export.training.loop import choose_device
-    from zhtag_export.training.pretrain.objective import pretrain
+    flags = _given(options, Pretraining.model_fields)
+    check_length(flags, "--steps, --epochs")
+    plan = checked(Pretraining, flags)
+    check_pretraining_effects(plan)
+    with claimed(options.out, TAGGER, {"--base": plan.base and model_path(plan.base)}):
+        from zhtag_export.training.loop import choose_device
+        from zhtag_export.training.pretrain import pretrain
 
-    pretrain(plan, options.out, choose_device(options.device), options.save_seconds)
+        pretrain(plan, options.out, choose_device(options.device), options.save_seconds)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from zhtag.cli.options import Commands, add_command
+from zhtag.model.folder import MANIFEST
 from zhtag_export.commands.options import (
     add_cache,
     add_reading,
@@ -11,13 +12,12 @@ from zhtag_export.commands.options import (
     need_training_libraries,
     show_progress,
 )
+from zhtag_export.recipes.files import bundled_recipes
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "train", "fine-tune on labelled files, and export", _train)
-    parser.add_argument(
-        "--base", help="a BERT's hub name or folder, or a zhtag model (default: the bundled one)"
-    )
+    parser.add_argument("--base", help="a BERT's hub name or folder, or a zhtag model (default: news)")
     parser.add_argument("--freeze", type=int, metavar="N", help="leave the lowest N layers as they are")
     parser.add_argument("--head", choices=["softmax", "crf", "bilstm-crf"], help="default: softmax")
     parser.add_argument(
@@ -25,6 +25,17 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument(
         "--font", type=Path, action="extend", nargs="+", help="for glyphs (default: the system's)"
+    )
+    parser.add_argument(
+        "--adapter", action="store_const", const={}, help="train with LoRA, and save only that and the heads"
+    )
+    parser.add_argument(
+        "--word-list",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KIND=FILE",
+        help="adds to a recipe's lexicon",
     )
     parser.add_argument("--teacher", type=Path, metavar="DIR", help="for a recipe that distils")
     _add_training(parser)
@@ -50,9 +61,7 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     repeated("--dev", "TASK=FILE", "chooses the best weights (default: a tenth of each file)")
     repeated("--text", "FILE", "unlabelled text, a passage a line, to distil or rehearse on", Path)
     repeated("--exclude", "FILE", "labelled test files, whose sentences are removed from training", Path)
-    parser.add_argument(
-        "--recipe", metavar="NAME", help="base, small, compact, base-cpu, small-cpu or a .toml file"
-    )
+    parser.add_argument("--recipe", metavar="NAME", help=f"{', '.join(bundled_recipes())} or a .toml file")
     parser.add_argument("--out", type=Path, metavar="DIR", help="for a recipe, by default runs/NAME")
     parser.add_argument("--dev-size", type=int, metavar="N", help="most sentences held out of a file (500)")
     parser.add_argument("--evaluations", type=int, metavar="N", help="times to score the dev set (4)")
@@ -67,4 +76,7 @@ def _train(options: argparse.Namespace) -> None:
     from zhtag_export.commands.launch import launch
 
     out = launch(options)
-    print(f"Wrote {out}. Serve it with: zhtag serve --model {out}")
+    if (out / MANIFEST).exists():
+        print(f"Wrote {out}. Serve it with: zhtag serve --model {out}")
+    else:
+        print(f"Wrote the adapter {out}. Make a model of it with: zhtag export {out} --out DIR")

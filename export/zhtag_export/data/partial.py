@@ -32,7 +32,7 @@ def label_sets(
     outside: list[dict[str, int]] = [{} for _ in sources]
     for source, own in zip(sources, outside, strict=True):
         for task in source.unmarked.keys() & heads.keys():
-            own[task] = _add_set(tables, task, heads[task], source.unmarked[task], source)
+            own[task] = _add_set(tables, task, heads[task], source.unmarked[task], source, "unmarked")
     return tables, outside
 
 
@@ -41,15 +41,20 @@ def ambiguous_labels(
 ) -> dict[str, dict[str, int]]:
     """For each task, the training label of each of the source's ambiguous types. It is added to `tables`."""
     return {
-        task: {name: _add_set(tables, task, heads[task], types, source) for name, types in choices.items()}
+        task: {
+            name: _add_set(tables, task, heads[task], types, source, "ambiguous")
+            for name, types in choices.items()
+        }
         for task, choices in source.ambiguous.items()
         if task in heads
     }
 
 
-def _add_set(tables: dict[str, Bools], task: str, head: Head, types: Sequence[str], source: Source) -> int:
+def _add_set(
+    tables: dict[str, Bools], task: str, head: Head, types: Sequence[str], source: Source, key: str
+) -> int:
     if unknown := [name for name in types if head.kind != "entities" or name not in head.types]:
-        raise InputError(f"{source.file}: unmarked or ambiguous names {unknown[0]}, no entity type of {task}")
+        raise InputError(f"{source.file}: {key} names {unknown[0]}, no entity type of {task}")
     table = tables.get(task, np.eye(len(head.labels), dtype=np.bool_))
     tables[task] = np.vstack([table, [label == "O" or label[2:] in types for label in head.labels]])
     return len(table)

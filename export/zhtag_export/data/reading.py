@@ -1,22 +1,17 @@
 """Reading and checking all of a plan's files, before any training starts."""
 
-import logging
-import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from zhtag.errors import FileError, InputError
 from zhtag.model.manifest import Head, HeadKind
 from zhtag.model.query import SEARCH
-from zhtag.text.arrays import Ids
-from zhtag_export.corpora.overlap import HeldOut, split_sentences
+from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.reader import TASK_KINDS, check_labelled, check_types, file_lines, read_corpus
 from zhtag_export.corpora.sentence import Sentence, Span, relabelled
 from zhtag_export.recipes.plan import Plan, Source
 
 _LONG = 300  # Longer texts are cut into sentences, so that one document can still give a dev split.
-
-log = logging.getLogger("zhtag")
 
 
 @dataclass
@@ -34,11 +29,16 @@ class Data:
     heads: dict[str, Head]  # Those that the corpora label.
     dev: dict[str, list[Sentence]] = field(default_factory=dict)
 
+    def batch_tokens(self, largest: int) -> int:
+        """Small files get small batches, and so enough steps."""
+        characters = sum(len(sentence.text) for corpus in self.corpora for sentence in corpus.sentences)
+        return min(max(characters // 400, 256), largest)
+
 
 def _read(source: Source, plan: Plan) -> Corpus:
     if source.tasks:
         sentences = read_corpus(source.file, plan.format, plan.encoding)
-        for labels in (*source.relabel.values(), *source.ambiguous.values()):
+        for labels in (*map(list, source.relabel.values()), *map(list, source.ambiguous.values())):
             check_types(sentences, labels, source.file)
         for sentence in sentences if source.corrections else ():
             sentence.classes = sentence.classes and [
@@ -107,51 +107,3 @@ def _check_dev(sentences: list[Sentence], task: str, heads: dict[str, Head], pat
                 raise FileError(
                     f"{path}:{sentence.line}: the label {span.label!r} is in no training file of {task}"
                 )
-
-
-def remove_test_sentences(data: Data, plan: Plan, character_ids: Ids) -> None:
-    if not plan.exclude:
-        return
-    texts = (sentence.text for path in plan.exclude for sentence in read_corpus(path, encoding=plan.encoding))
-    held_out = HeldOut(texts, character_ids)
-    for corpus in data.corpora:
-        before = len(corpus.sentences)
-        corpus.sentences = [each for each in corpus.sentences if not held_out.overlaps(each.text)]
-        log.info(
-            "%s: removed %d test sentences of %d", corpus.source.file, before - len(corpus.sentences), before
-        )
-        if not corpus.sentences:
-            raise FileError(f"{corpus.source.file} holds only test sentences")
-
-
-def split_dev(data: Data, plan: Plan) -> None:
-    """Holds out a tenth of each file whose tasks have no dev file.
-
-    The split ignores the seed, so that runs compare and a student's dev set is its teacher's.
-    """
-    given = set(data.dev)
-    held: set[str] = set()
-    for corpus in data.corpora:
-        if tasks := [
-            task
-            for task in corpus.source.tasks
-            if task not in {*given, *corpus.source.unmarked, *corpus.source.ambiguous}
-        ]:
-            texts = list(dict.fromkeys(each.text for each in corpus.sentences))
-            random.Random(0).shuffle(texts)
-            chosen = set(texts[: min(len(texts) // 10, plan.dev_size)])
-            held |= chosen
-            for task in tasks if chosen else ():
-                data.dev.setdefault(task, []).extend(
-                    each for each in corpus.labelled(task) if each.text in chosen
-                )
-    for corpus in data.corpora:
-        corpus.sentences = [each for each in corpus.sentences if each.text not in held]
-
-
-def limit_unlabelled(data: Data, seed: int) -> None:
-    """A large file to rehearse on would crowd the labelled sentences out of every batch."""
-    labelled = sum(len(corpus.sentences) for corpus in data.corpora if corpus.source.tasks)
-    for corpus in data.corpora:
-        if not corpus.source.tasks and len(corpus.sentences) > labelled:
-            corpus.sentences = random.Random(seed).sample(corpus.sentences, labelled)

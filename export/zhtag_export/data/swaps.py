@@ -3,9 +3,13 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from zhtag.text.dictionary import Entry
+from zhtag.text.recognisers.dictionary import Entry
+from zhtag.text.recognisers.dictionary_files import read_entries
 from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.data.reading import Corpus, Data
+from zhtag_export.recipes.plan import Plan, Source
 
 _CHANCE = 0.25
 _OPEN_CLASSES = ("n", "v", "a", "i", "j", "l", "NOUN", "PROPN", "VERB", "ADJ")
@@ -29,3 +33,14 @@ def swapped(sentences: Sequence[Sentence], entries: Iterable[Entry], seed: int) 
         )
 
     return [Sentence("".join(swap(*pair) for pair in words), 0) for words in tagged for _ in range(_COPIES)]
+
+
+def add_swapped_words(data: Data, plan: Plan) -> None:
+    if (settings := plan.distill) is None or not settings.swapped_share:
+        return
+    entries = read_entries(settings.words, plan.encoding) if settings.words else ()
+    sentences = swapped([each for corpus in data.corpora for each in corpus.sentences], entries, plan.seed)
+    if sentences:
+        data.corpora.append(
+            Corpus(Source(file=Path("swapped words"), share=settings.swapped_share), sentences)
+        )

@@ -1,20 +1,16 @@
 """Reading the word lists that make a lexicon."""
 
-import io
 import json
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from zhtag.errors import FileError
-from zhtag.text.files import decoded_lines
+from zhtag.text.files import decoded_lines, file_errors
 from zhtag_export.corpora.reader import file_lines
 from zhtag_export.recipes.plan import WordList
-
-JIEBA = "jieba:"  # As the first part of a recipe's path, the folder of that package.
 
 _SEPARATOR = re.compile(r"[\s,;]+")
 
@@ -25,21 +21,11 @@ class _Entry(NamedTuple):
     pos: Sequence[str]
 
 
-def installed_file(file: Path) -> Path:
-    if (spec := find_spec("jieba")) is None or spec.origin is None:
-        raise FileError(f"{file} comes with jieba: run pip install jieba")
-    return Path(spec.origin).parent.joinpath(*file.parts[1:])
-
-
 def _lines(path: Path, encoding: str) -> list[str]:
     if path.parent.suffix != ".zip":
-        # A lone carriage return ends a line in some lists.
-        return [part for line in file_lines(path, encoding) for part in line.split("\r")]
-    try:
-        with zipfile.ZipFile(path.parent) as archive:
-            return list(decoded_lines(io.BytesIO(archive.read(path.name)), str(path), encoding))
-    except (OSError, KeyError, zipfile.BadZipFile) as error:
-        raise FileError(f"{path}: {error}") from None
+        return file_lines(path, encoding)
+    with file_errors(str(path), KeyError, zipfile.BadZipFile), zipfile.ZipFile(path.parent) as archive:
+        return list(decoded_lines(archive.open(path.name), str(path), encoding))
 
 
 def _from_lines(lines: Sequence[str]) -> Iterator[_Entry]:

@@ -10,7 +10,7 @@ from typing import Self
 from zhtag.errors import InputError
 from zhtag.model.manifest import HeadKind, Manifest
 from zhtag.model.query import Query
-from zhtag.model.results import Recognition, Result
+from zhtag.model.results import Recognition, Redaction, Result
 from zhtag.model.tagger import Tagger
 from zhtag_export.corpora.sentence import Sentence, Span, with_labels
 
@@ -68,6 +68,7 @@ def comparison(sentence: Sentence, kind: HeadKind, result: Result) -> Comparison
     if isinstance(result, Recognition):
         scores = {Span(each.start, each.end, each.label): each.score for each in result.entities}
         return Comparison(sentence, gold, frozenset(scores), scores)
+    assert not isinstance(result, Redaction)
     words = [Span(*span) for span in result.spans]
     return Comparison(
         sentence, gold, frozenset(words if result.pos is None else with_labels(words, result.pos))

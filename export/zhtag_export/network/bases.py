@@ -2,7 +2,6 @@
 
 import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,7 +9,7 @@ import transformers
 from transformers import BertConfig, BertForPreTraining, BertTokenizer
 
 from zhtag.errors import InputError, ModelError
-from zhtag.model.folder import MANIFEST, bundled_path
+from zhtag.model.folder import MANIFEST, bundled_path, model_path
 from zhtag.text.arrays import Floats
 from zhtag_export.network.characters import build_table
 from zhtag_export.network.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint
@@ -19,7 +18,7 @@ WINDOW = 128
 
 
 def load_base(name: str | None) -> Checkpoint:
-    path = bundled_path() if name is None else Path(name)
+    path = bundled_path() if name is None else model_path(name)
     if (path / MANIFEST).exists() or (path / TAGGER).exists():
         return load_checkpoint(path)
     transformers.logging.set_verbosity_error()
@@ -66,33 +65,37 @@ def _load_bert(name: str) -> Checkpoint:
 
     config = model.config
     window = min(WINDOW, config.max_position_embeddings)
-    spare = _spare({key: each for key, each in state.items() if key not in absent}, vocabulary, rows)
+    kept_tensors = _pretraining_tensors(
+        {key: each for key, each in state.items() if key not in absent}, vocabulary, rows
+    )
     for table, kept in (("word", rows), ("position", list(range(window))), ("token_type", [0])):
         key = f"bert.embeddings.{table}_embeddings.weight"
         tensors[key] = tensors[key][kept]
     config.update(
         {"vocab_size": len(rows), "max_position_embeddings": window, "type_vocab_size": 1, "pad_token_id": 0}
     )
-    return Checkpoint(config, tensors, {}, window, character_ids, spare)
+    return Checkpoint(config, tensors, {}, window, character_ids, kept_tensors)
 
 
-def _spare(state: dict[str, Floats], vocabulary: dict[str, int], rows: list[int]) -> dict[str, Floats]:
+def _pretraining_tensors(
+    state: dict[str, Floats], vocabulary: dict[str, int], rows: list[int]
+) -> dict[str, Floats]:
     """The base's pre-training heads, mask token and second segment, under `pretrain`'s names."""
     names = {
         "cls.predictions.transform.": "transform.",
         "bert.pooler.dense.": "pooler.",
         "cls.seq_relationship.": "is_random.",
     }
-    spare = {
+    kept_tensors = {
         key.replace(old, new): each
         for key, each in state.items()
         for old, new in names.items()
         if key.startswith(old)
     }
     if "cls.predictions.bias" in state:
-        spare["bias"] = state["cls.predictions.bias"][rows]
+        kept_tensors["bias"] = state["cls.predictions.bias"][rows]
     if "[MASK]" in vocabulary:
-        spare["mask"] = state["bert.embeddings.word_embeddings.weight"][vocabulary["[MASK]"]]
+        kept_tensors["mask"] = state["bert.embeddings.word_embeddings.weight"][vocabulary["[MASK]"]]
     if len(segments := state["bert.embeddings.token_type_embeddings.weight"]) > 1:
-        spare["second"] = segments[1] - segments[0]
-    return spare
+        kept_tensors["second"] = segments[1] - segments[0]
+    return kept_tensors

@@ -1,15 +1,16 @@
 """A trained tagger before conversion: a BERT encoder, linear heads and a character table."""
 
+import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import InitVar, asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 from safetensors.torch import load_file as load_torch_file
 from transformers import BertConfig
 
@@ -30,10 +31,9 @@ from zhtag.text.characters import CODE_POINTS
 from zhtag.text.document import Document, encode
 from zhtag.text.lexicon import Lexicon
 from zhtag.text.pinyin import SYLLABLE, syllable_numbers
+from zhtag_export.destination import TAGGER as TAGGER
+from zhtag_export.destination import TENSORS as TENSORS
 from zhtag_export.network.quantize import dequantize
-
-TENSORS = "model.safetensors"
-TAGGER = "tagger.json"
 
 # Every setting that the ONNX graphs depend on.
 _CONFIG_FIELDS = (
@@ -73,8 +73,21 @@ class Checkpoint:
     heads: dict[str, Head]
     window: int
     character_ids: Ids
-    spare: dict[str, Floats] = field(default_factory=dict)  # What only pre-training needs of a BERT.
+    pretraining_tensors: dict[str, Floats] = field(default_factory=dict)  # What only that needs of a BERT.
     lexicon: Lexicon | None = None
+    spare: InitVar[dict[str, Floats] | None] = None  # The released name of `pretraining_tensors`.
+
+    def __post_init__(self, spare: dict[str, Floats] | None) -> None:
+        self.pretraining_tensors = vars(self)["spare"] = self.pretraining_tensors or spare or {}
+
+    def digest(self) -> str:
+        """Of the weights and the lexicon, wherever they were read from."""
+        digest = hashlib.sha256()
+        for name, array in sorted(
+            (self.tensors | (self.lexicon.arrays() if self.lexicon is not None else {})).items()
+        ):
+            digest.update(name.encode() + array.tobytes())
+        return digest.hexdigest()
 
     @property
     def architecture(self) -> Architecture:
@@ -101,6 +114,12 @@ class Checkpoint:
 
     def encode(self, texts: Sequence[str]) -> Document:
         return encode(texts, self.character_ids, syllable_numbers(tuple(extra(self.config, "syllables"))))
+
+
+def transformer_only(checkpoint: Checkpoint, role: str) -> Checkpoint:
+    if checkpoint.architecture != "transformer":
+        raise ModelError(f"{role} must be a transformer, such as news; this model is a lexicon network")
+    return checkpoint
 
 
 def extra(config: BertConfig, name: str) -> list[str]:
@@ -189,4 +208,4 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     write_description(checkpoint, path)
     heads = {name: head.labels for name, head in checkpoint.heads.items()}
     (path / TAGGER).write_text(json.dumps({"window": checkpoint.window, "heads": heads}))
-    save_file(checkpoint.tensors, path / TENSORS)
+    (path / TENSORS).write_bytes(save(checkpoint.tensors))

@@ -16,6 +16,15 @@ from zhtag_export.recipes.plan import HeadStyle
 log = logging.getLogger("zhtag")
 
 
+def in_base_order(heads: dict[str, Head], base: Checkpoint) -> dict[str, Head]:
+    """A head that has the base's labels keeps their order, which /info has shown."""
+    ordered = dict(heads)
+    for name, old in base.heads.items():
+        if name in heads and set(old.labels) == set(heads[name].labels):
+            ordered[name] = Head(kind=old.kind, labels=old.labels)
+    return ordered
+
+
 def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Checkpoint:
     """A retrained head has the files' labels. A linear one keeps the base's rows for shared labels."""
     config = copy.deepcopy(base.config)
@@ -28,7 +37,7 @@ def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Ch
     tensors = {
         key: each
         for key, each in base.tensors.items()
-        if key.startswith(("bert.", "pinyin")) or key.split(".")[1] not in heads
+        if key.startswith(("bert.", "encoder.", "pinyin")) or key.split(".")[1] not in heads
     }
     for name, head in heads.items():
         old = base.heads.get(name)

@@ -2,16 +2,16 @@
 
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from zhtag.model.manifest import Head
-from zhtag.text.arrays import Ids
+from zhtag.text.arrays import Bools, Ids
 from zhtag.text.document import CLS, PAD, SEP
 from zhtag.text.lexicon import MATCH_BITS, Features, Lexicon, Words, match_bits
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
+from zhtag_export.network.named import ModulesByName, ParametersByName
 from zhtag_export.network.tagging import TaggingNetwork
 
 MATCH_SCALE = 2.0
@@ -51,7 +51,7 @@ class _Encoder(nn.Module):
     def _recur(self, lstm: nn.LSTM, hidden: Tensor, outside: Tensor) -> Tensor:
         shut = hidden.new_zeros(4 * lstm.hidden_size, 1)
         shut[: 2 * lstm.hidden_size] = SHUT  # torch orders the gates input, forget, cell, output.
-        weights = list(lstm.parameters())
+        weights: list[Tensor] = list(lstm.parameters())
         weights[0], weights[4] = (torch.cat([each, shut], 1) for each in (weights[0], weights[4]))
         state = hidden.new_zeros(2, hidden.shape[1], lstm.hidden_size)
         inputs = torch.cat([hidden, outside.to(hidden.dtype)], 2)
@@ -82,10 +82,10 @@ class LexiconNetwork(TaggingNetwork):
         super().__init__()
         self.lexicon, self.feature_dropout = lexicon, 0.0
         self.encoder = _Encoder(config)
-        self.heads = nn.ModuleDict(
+        self.heads = ModulesByName(
             {name: nn.Linear(config.hidden_size, len(head.labels)) for name, head in heads.items()}
         )
-        self.transitions = nn.ParameterDict()
+        self.transitions = ParametersByName({})
 
     @classmethod
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
@@ -97,7 +97,7 @@ class LexiconNetwork(TaggingNetwork):
         if not self.training or not self.feature_dropout:
             return self.lexicon.features(rows)
 
-        def kept(count: int) -> np.ndarray:
+        def kept(count: int) -> Bools:
             return torch.rand(count).numpy() >= self.feature_dropout
 
         pairs, words = self.lexicon.pair_ids(rows), self.lexicon.words(rows.ravel())

@@ -37,8 +37,8 @@ def quantize(tensors: dict[str, Floats]) -> dict[str, NDArray[Any]]:
 
 
 def dequantize(stored: dict[str, NDArray[Any]]) -> dict[str, Floats]:
-    return {
-        name: each * stored[name + SCALE][:, None] if name + SCALE in stored else each
-        for name, each in stored.items()
-        if not name.endswith(SCALE)
-    }
+    tensors = dict(stored)
+    for name, each in stored.items():
+        if each.dtype == np.int8:
+            tensors[name] = each * tensors.pop(name + SCALE)[:, None]
+    return tensors

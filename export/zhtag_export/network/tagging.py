@@ -9,13 +9,14 @@ from torch import Tensor, nn
 
 from zhtag.errors import ModelError
 from zhtag.text.arrays import Floats
+from zhtag_export.network.named import ModulesByName, ParametersByName
 
 
 class TaggingNetwork(nn.Module, ABC):
     """An encoder, and a linear layer for each head."""
 
-    heads: nn.ModuleDict
-    transitions: nn.ParameterDict  # Of the heads that have a CRF.
+    heads: ModulesByName
+    transitions: ParametersByName  # Of the heads that have a CRF.
 
     @abstractmethod
     def encode(self, rows: Tensor) -> Tensor:

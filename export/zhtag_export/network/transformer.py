@@ -14,6 +14,7 @@ from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.network.checkpoint import Checkpoint, extra
 from zhtag_export.network.fusion import Fusion
 from zhtag_export.network.layout import Layout
+from zhtag_export.network.named import ModulesByName, ParametersByName
 from zhtag_export.network.tagging import TaggingNetwork
 
 LSTM_WIDTH = 128  # In each direction.
@@ -24,16 +25,16 @@ class Network(TaggingNetwork):
         super().__init__()
         width, recurrent = config.hidden_size, extra(config, "lstm_heads")
         self.bert = BertModel(config, add_pooling_layer=False)
-        self.lstms = nn.ModuleDict(
+        self.lstms = ModulesByName(
             {name: nn.LSTM(width, LSTM_WIDTH, batch_first=True, bidirectional=True) for name in recurrent}
         )
-        self.heads = nn.ModuleDict(
+        self.heads = ModulesByName(
             {
                 name: nn.Linear(2 * LSTM_WIDTH if name in recurrent else width, len(head.labels))
                 for name, head in heads.items()
             }
         )
-        self.transitions = nn.ParameterDict(
+        self.transitions = ParametersByName(
             {name: torch.zeros(2 * [len(heads[name].labels)]) for name in extra(config, "crf_heads")}
         )
         syllables = extra(config, "syllables")

@@ -1,6 +1,5 @@
 """What a run should do: read from a recipe, or made from the command line."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -10,7 +9,6 @@ from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
 from zhtag.text.lexicon import KINDS
 
-RECIPES = Path(__file__).parent
 BUNDLED = Path("bundled")  # As a recipe's student.
 
 HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
@@ -18,7 +16,7 @@ Masking = Literal["char", "wwm", "mac"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-def _later(default: Any, **limits: Any) -> Any:
+def _dumped_if_used(default: Any, **limits: Any) -> Any:
     """An option that is left out of a dump while unused, so that runs begun without it still resume."""
     return Field(default, exclude_if=lambda value: value == default, **limits)
 
@@ -32,13 +30,19 @@ class Source(_Fields):
     tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
     share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
     optional: bool = False
-    corrections: dict[str, str] = _later({})  # The right part of speech for each mistyped one.
-    relabel: dict[str, dict[str, str]] = _later({})  # For a task, its name for each type that it learns.
-    unmarked: dict[str, list[str]] = _later({})  # For a task, the types that the file's plain text may hide.
-    richest: float = _later(1, gt=0, le=1)  # The share of sentences to keep, those with most rare names.
+    corrections: dict[str, str] = _dumped_if_used({})  # The right part of speech for each mistyped one.
+    relabel: dict[str, dict[str, str]] = _dumped_if_used(
+        {}
+    )  # For a task, its name for each type that it learns.
+    unmarked: dict[str, list[str]] = _dumped_if_used(
+        {}
+    )  # For a task, the types that the file's plain text may hide.
+    richest: float = _dumped_if_used(
+        1, gt=0, le=1
+    )  # The share of sentences to keep, those with most rare names.
     # For a task and a type of the file, the task's types that such an entity may be, besides plain text.
-    ambiguous: dict[str, dict[str, list[str]]] = _later({})
-    punctuated: Share = _later(
+    ambiguous: dict[str, dict[str, list[str]]] = _dumped_if_used({})
+    punctuated: Share = _dumped_if_used(
         0
     )  # For transcripts: the share of sentences that also come joined, with marks.
 
@@ -73,10 +77,14 @@ class Distillation(_Fields):
     swapped_share: Share = 0
     words: Path | None = None  # A dictionary with parts of speech to swap in.
     label_cache: Path | None = None
-    label_tokens: int | None = _later(None, gt=0)  # Labelled before training, which then repeats them.
-    gold: float = _later(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
-    gold_tokens: int | None = _later(None, gt=0)  # In each step, from the files, without asking the teacher.
-    retain: dict[str, Share] = _later({})  # For a head, the first student's share of the target.
+    label_tokens: int | None = _dumped_if_used(
+        None, gt=0
+    )  # Labelled before training, which then repeats them.
+    gold: float = _dumped_if_used(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
+    gold_tokens: int | None = _dumped_if_used(
+        None, gt=0
+    )  # In each step, from the files, without asking the teacher.
+    retain: dict[str, Share] = _dumped_if_used({})  # For a head, the first student's share of the target.
 
     @model_validator(mode="after")
     def _has_what_it_weighs(self) -> Self:
@@ -118,7 +126,14 @@ class LexiconSettings(_Fields):
         return self
 
 
-class Effort(_Fields):
+class AdapterSettings(_Fields):
+    """Trains a LoRA adapter and the heads, and saves only those."""
+
+    rank: int = Field(16, ge=1)
+    alpha: float = Field(32, gt=0)
+
+
+class RunOptions(_Fields):
     """What is None is chosen from the model and the data."""
 
     base: str | None = None
@@ -131,7 +146,10 @@ class Effort(_Fields):
     seed: int = Field(0, ge=0, lt=2**32)
 
 
-class Plan(Effort):
+Effort = RunOptions  # Its released name.
+
+
+class Plan(RunOptions):
     sources: list[Source] = Field(min_length=1)
     dev: list[Source] = []
     exclude: list[Path] = []
@@ -146,17 +164,20 @@ class Plan(Effort):
     evaluations: int = Field(4, ge=1)
     weights: dict[str, float] = {}
     augment: Augmentation = Augmentation()
-    base_layers: int | None = _later(None, ge=1)
-    feed_forward: int | None = _later(None, ge=1)
-    head_learning_rate: float | None = _later(None, gt=0)
-    swapped_names: float = _later(0, ge=0, lt=1)
-    names: Path | None = _later(None)
-    calibrate: bool = _later(False)
-    row_tokens: int | None = _later(None, gt=0)
-    swapped_copies: int = _later(3, ge=1)  # Of each sentence with names.
-    listed_names: Share = _later(0.25)  # Of the names put in, where a list has some of that type.
-    auxiliary: list[str] = _later([])  # Heads that only help the encoder to learn, and are not exported.
-    lexicon: LexiconSettings | None = _later(None)
+    base_layers: int | None = _dumped_if_used(None, ge=1)
+    feed_forward: int | None = _dumped_if_used(None, ge=1)
+    head_learning_rate: float | None = _dumped_if_used(None, gt=0)
+    swapped_names: float = _dumped_if_used(0, ge=0, lt=1)
+    names: Path | None = _dumped_if_used(None)
+    calibrate: bool = _dumped_if_used(False)
+    row_tokens: int | None = _dumped_if_used(None, gt=0)
+    swapped_copies: int = _dumped_if_used(3, ge=1)  # Of each sentence with names.
+    listed_names: Share = _dumped_if_used(0.25)  # Of the names put in, where a list has some of that type.
+    auxiliary: list[str] = _dumped_if_used(
+        []
+    )  # Heads that only help the encoder to learn, and are not exported.
+    adapter: AdapterSettings | None = _dumped_if_used(None)
+    lexicon: LexiconSettings | None = _dumped_if_used(None)
 
     @model_validator(mode="after")
     def _cuts_only_a_base(self) -> Self:
@@ -165,7 +186,7 @@ class Plan(Effort):
         return self
 
 
-class Pretraining(Effort):
+class Pretraining(RunOptions):
     texts: list[Path]
     masking: Masking
     next_sentence: bool = False
@@ -173,7 +194,7 @@ class Pretraining(Effort):
     vectors: Path | None = None
 
 
-E = TypeVar("E", bound=Effort)
+E = TypeVar("E", bound=RunOptions)
 
 
 def checked(kind: type[E], fields: dict[str, Any]) -> E:
@@ -184,19 +205,3 @@ def checked(kind: type[E], fields: dict[str, Any]) -> E:
         raise InputError(
             f"{'.'.join(map(str, first['loc']))} = {first['input']!r:.60}: {first['msg']}"
         ) from None
-
-
-def recipe_path(name: str) -> Path:
-    """A bundled recipe by name, or a TOML file."""
-    return Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
-
-
-def recipe_fields(name: str) -> dict[str, Any]:
-    path = recipe_path(name)
-    if not path.is_file():
-        names = ", ".join(sorted(each.stem for each in RECIPES.glob("*.toml")))
-        raise InputError(f"no recipe {name}; give {names}, or a .toml file")
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from None

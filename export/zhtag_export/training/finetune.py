@@ -1,4 +1,4 @@
-"""`zhtag train`: teaching heads from labelled files, while the base's other heads keep their skill."""
+"""`zhtag train` on a transformer: teaching heads from labelled files, while the others keep their skill."""
 
 import copy
 from pathlib import Path
@@ -8,27 +8,26 @@ import torch
 from torch import Tensor
 
 from zhtag.errors import InputError
-from zhtag.model.manifest import Head
-from zhtag_export.data.mentions import add_swapped_names
 from zhtag_export.data.partial import drop_unmarked
-from zhtag_export.data.reading import Data, limit_unlabelled, remove_test_sentences, split_dev
-from zhtag_export.data.richest import keep_richest
+from zhtag_export.data.prepare import prepare
+from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
+from zhtag_export.network.adapters import add_adapter
 from zhtag_export.network.bases import first_layers, load_base
 from zhtag_export.network.checkpoint import Checkpoint, extra, set_dropout
 from zhtag_export.network.fusion import Fusion
-from zhtag_export.network.heads import with_heads
+from zhtag_export.network.heads import in_base_order, with_heads
 from zhtag_export.network.transformer import Network
 from zhtag_export.recipes.plan import Plan
+from zhtag_export.training.adapter_run import AdapterRun
 from zhtag_export.training.gold import GoldLoss
-from zhtag_export.training.losses import divergence
 from zhtag_export.training.narrowing import narrow_to_plan
+from zhtag_export.training.rehearsal import refuse_unlabelled, rehearsal_losses
 from zhtag_export.training.run import Run
 
 # What starts from nothing learns faster than the encoder may. Transitions are few, and must grow large.
 _RATES = {"heads": 3e-3, "lstms": 1e-3, "transitions": 3e-2}
-_REHEARSAL_WEIGHT = 2.0
-_FEWEST_STEPS = 120  # A small file is repeated until it has had about this many.
+_ADAPTER_RATE = 7e-4
 
 
 def _fusion(start: Checkpoint, plan: Plan) -> Fusion | None:
@@ -52,74 +51,92 @@ def _fusion(start: Checkpoint, plan: Plan) -> Fusion | None:
 
 def _frozen_layers(plan: Plan, layers: int, keeps_heads: bool) -> int:
     if plan.freeze is None:
-        return layers - 1 if keeps_heads and not plan.embeddings and not plan.feed_forward else 0
+        changes_every_layer = plan.embeddings or plan.feed_forward or plan.adapter
+        return layers - 1 if keeps_heads and not changes_every_layer else 0
     if plan.freeze and plan.feed_forward:
         raise InputError("feed_forward changes every layer, so it cannot go with --freeze")
     if plan.freeze > layers:
         raise InputError(f"--freeze {plan.freeze}: the base has {layers} layers")
+    if plan.freeze == layers and plan.adapter:
+        raise InputError(f"--adapter has no effect with --freeze {layers}, which leaves it no layer")
     if plan.freeze and plan.embeddings:
         raise InputError("--freeze holds the embeddings still, so it cannot go with --embeddings")
     return plan.freeze
 
 
-def finetune(plan: Plan, data: Data, out: Path, device: torch.device, save_seconds: float) -> None:
-    base = first_layers(load_base(plan.base), plan.base_layers)
-    torch.manual_seed(plan.seed)
-    for name, head in base.heads.items():
-        if name in data.heads and set(head.labels) == set(data.heads[name].labels):
-            data.heads[name] = Head(kind=head.kind, labels=head.labels)  # In the order that /info has shown.
-    start = with_heads(base, data.heads, plan.head)
-    if "pos" in start.heads and "fine" not in start.heads:
-        raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
-    if plan.head != "softmax":
-        drop_unmarked(data)
-    remove_test_sentences(data, plan, start.character_ids)
-    split_dev(data, plan)
-    keep_richest(data)
-    limit_unlabelled(data, plan.seed)
-    add_swapped_names(data, plan)
+def _freeze(network: Network, kept_heads: list[str], layers: int, pinyin: bool) -> None:
+    prefixes = [f"{part}.{name}." for part in _RATES for name in kept_heads]
+    prefixes += [f"bert.encoder.layer.{layer}." for layer in range(layers)]
+    if layers:
+        prefixes.append("bert.embeddings.")
+    if layers or pinyin:
+        prefixes.append("pinyin_embeddings.")
+    for name, parameter in network.named_parameters():
+        parameter.requires_grad_(not f"{name}.".startswith(tuple(prefixes)))
 
+
+def _dropout(plan: Plan, keeps_heads: bool) -> float:
+    if plan.dropout is not None:
+        return plan.dropout
+    return 0.0 if keeps_heads else 0.1
+
+
+def finetune(
+    plan: Plan,
+    data: Data,
+    out: Path,
+    device: torch.device,
+    save_seconds: float,
+    base: Checkpoint | None = None,
+) -> None:
+    base = first_layers(base or load_base(plan.base), plan.base_layers)
+    torch.manual_seed(plan.seed)
+    data.heads = in_base_order(data.heads, base)
+    start = with_heads(base, data.heads, plan.head)
     kept = [name for name in base.heads if name not in data.heads]
     frozen = _frozen_layers(plan, start.config.num_hidden_layers, bool(kept))
-    set_dropout(start.config, plan.dropout if plan.dropout is not None else 0.0 if kept else 0.1)
+    rehearses = bool(kept) and frozen < start.config.num_hidden_layers
+    if not rehearses:
+        refuse_unlabelled(data)
+    if plan.head != "softmax":
+        drop_unmarked(data)
+    prepare(data, plan, start.character_ids, "limited")
+
+    set_dropout(start.config, _dropout(plan, bool(kept)))
     fusion = _fusion(start, plan)
     network = Network.from_checkpoint(start).on(device)
-    original = None
-    if kept and frozen < start.config.num_hidden_layers:
-        original = copy.deepcopy(network).requires_grad_(False)
-    still = [f"{part}.{name}." for part in _RATES for name in kept]
-    still += [f"bert.encoder.layer.{layer}." for layer in range(frozen)] + ["bert.embeddings."] * (frozen > 0)
-    still += ["pinyin_embeddings."] * bool(frozen or fusion)
-    for name, parameter in network.named_parameters():
-        parameter.requires_grad_(not f"{name}.".startswith(tuple(still)))
+    original = copy.deepcopy(network).requires_grad_(False) if rehearses else None
+    _freeze(network, kept, frozen, pinyin=bool(fusion or plan.adapter))
     network.fusion = fusion and fusion.to(device)
 
-    characters = sum(len(sentence.text) for corpus in data.corpora for sentence in corpus.sentences)
-    largest = 8192 if device.type == "cuda" else 1024
-    run = Run(plan, data, start, out, plan.batch_tokens or min(max(characters // 400, 256), largest))
+    batch_tokens = plan.batch_tokens or data.batch_tokens(8192 if device.type == "cuda" else 1024)
+    if plan.adapter:
+        add_adapter(network, plan.adapter, frozen)
+        run: Run = AdapterRun(plan, data, start, out, batch_tokens, base)
+    else:
+        run = Run(plan, data, start, out, batch_tokens)
     narrow_to_plan(network, run.stream, plan.feed_forward)
     gold = GoldLoss(run, network, device)
+    batch_at = run.prefetch(lambda step: Packed.of(*run.stream.draw(step), device))
 
     def loss_at(step: int) -> Tensor:
-        batch = Packed.of(*run.stream.draw(step), device)
-        mask, owners = batch.mask, batch.owners
+        batch = batch_at(step)
+        mask = batch.mask
         shared = network.through(network.embed(batch.tokens, batch.positions), mask, last=frozen)
         hidden = network.through(shared, mask, frozen)
         losses = gold(hidden, batch)
         if original is not None:
-            # Rehearsal: on the same text, the other heads must go on saying what the base says.
             before = shared if frozen else original.embed(batch.tokens, batch.positions)
-            before = original.through(before, mask, frozen)
-            for name in kept:
-                now, then = network.logits(name, hidden, owners), original.logits(name, before, owners)
-                losses.append(_REHEARSAL_WEIGHT * divergence(now, then, batch.text, 2))
+            losses += rehearsal_losses(
+                kept, network, hidden, original, original.through(before, mask, frozen), batch
+            )
         return torch.stack(losses).sum()
 
-    encoder_rate = plan.learning_rate or (1e-4 if kept else 5e-5)
+    full_rate = 1e-4 if kept else 5e-5
+    encoder_rate = plan.learning_rate or (_ADAPTER_RATE if plan.adapter else full_rate)
     rates = _RATES | {"heads": plan.head_learning_rate or _RATES["heads"]}
 
     def rate(name: str) -> float:
         return max(rates.get(name.partition(".")[0], 0), encoder_rate)
 
-    steps = run.steps(default_epochs=min(max(_FEWEST_STEPS / run.stream.steps_per_epoch, 2), 30))
-    run.fit(network, network, rate, loss_at, steps, save_seconds)
+    run.fit(network, network, rate, loss_at, run.steps(run.fine_tuning_epochs), save_seconds)

@@ -12,10 +12,11 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor, nn
 
-from zhtag.errors import DeviceError, ModelError
+from zhtag.errors import DeviceError, FileError, ModelError
 from zhtag.model.folder import BUNDLED_VARIABLE
 from zhtag_export.training.optimizers import ADAMW, Method
 
+_RESTART_STEPS = 20  # Of warm-up, for an optimiser that starts anew in the middle of a run.
 _REPORT_SECONDS = 10
 _FIRST_BUNDLED = "zhtag-news-3x768"  # That of every state which names none.
 
@@ -39,20 +40,37 @@ class Schedule:
 
 
 @dataclass
-class Saving:
-    file: Path
-    fingerprint: str  # Of the options and data, so that only the same run resumes.
-    seconds: float
-    bundled: str | None = None  # The bundled model's name, if the run relies on it: a release may replace it.
-
-
-@dataclass
 class History:
     step: int = 0
     seconds: float = 0.0
     best_score: float = -math.inf
     best_step: int = 0
     evaluations: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass
+class Progress:
+    weights: dict[str, Tensor]
+    history: History
+    cursors: list[int]
+
+
+class Portable(Protocol):
+    """Keeps a run's progress without the optimiser's state: small enough to take to another machine."""
+
+    def save_progress(self, progress: Progress) -> None: ...
+
+    def load_progress(self) -> Progress | None: ...
+
+
+@dataclass
+class Saving:
+    file: Path
+    fingerprint: str  # Of the options and data, so that only the same run resumes.
+    seconds: float
+    bundled: str | None = None  # The bundled model's name, if the run relies on it: a release may replace it.
+    earlier_fingerprint: str | None = None  # What an earlier release would have saved for this run.
+    portable: Portable | None = None
 
 
 def choose_device(name: str) -> torch.device:
@@ -88,6 +106,7 @@ class Trainer:
         self._half = half_type(self._device)
         self._scaler = torch.GradScaler(self._device.type, enabled=self._half == torch.float16)
         self._best: dict[str, Tensor] = {}
+        self._restarted_at = -_RESTART_STEPS
         self.history = History()
 
     def _weights(self) -> dict[str, Tensor]:
@@ -107,10 +126,30 @@ class Trainer:
             "other_optimizers": [each.state_dict() for each in self._optimizers[1:]],
             "scaler": self._scaler.state_dict(),
         }
-        torch.save(state, file.with_suffix(".new"))
+        try:
+            torch.save(state, file.with_suffix(".new"))
+        except RuntimeError:  # torch's word for any failure to write.
+            file.with_suffix(".new").unlink(missing_ok=True)
+            raise FileError(
+                f"cannot write {file}: the disk may be full; the same command resumes the run"
+            ) from None
         file.with_suffix(".new").replace(file)  # A kill while saving leaves the last one whole.
+        if self._saving.portable:
+            self._saving.portable.save_progress(
+                Progress(self._weights(), self.history, self._batches.cursors)
+            )
 
     def _resume(self) -> None:
+        self._resume_from_state()
+        progress = self._saving.portable.load_progress() if self._saving.portable else None
+        if progress and progress.history.step > self.history.step:
+            self._model.load_state_dict(progress.weights, strict=False)
+            self.history, self._batches.cursors, self._best = progress.history, progress.cursors, {}
+            self._restarted_at = self.history.step
+        if self.history.step:
+            log.info("resuming at step %d", self.history.step)
+
+    def _resume_from_state(self) -> None:
         if not self._saving.file.exists():
             return
         state = torch.load(self._saving.file, map_location="cpu", weights_only=True)
@@ -120,22 +159,23 @@ class Trainer:
                 f"{self._saving.file.parent} holds an unfinished run that began with the bundled model "
                 f"{began_with}: set {BUNDLED_VARIABLE} to that model's folder to resume it, or delete the run"
             )
-        if state["fingerprint"] != self._saving.fingerprint:
+        if state["fingerprint"] not in (self._saving.fingerprint, self._saving.earlier_fingerprint):
             raise ModelError(
-                f"{self._saving.file.parent} holds an unfinished run with other options or data: "
+                f"{self._saving.file.parent} holds an unfinished run with other options, data or base: "
                 "repeat its command to resume it, or delete that folder"
             )
         self._model.load_state_dict(state["weights"], strict=False)
         saved = [state["optimizer"], *state.get("other_optimizers", ())]
         for optimizer, its_state in zip(self._optimizers, saved, strict=True):
             optimizer.load_state_dict(its_state)
-        self._scaler.load_state_dict(state["scaler"])
+        if state["scaler"]:  # Empty if the run began without fp16.
+            self._scaler.load_state_dict(state["scaler"])
         self._batches.cursors, self._best = state["cursors"], state["best"]
         self.history = History(**state["history"])
-        log.info("resuming at step %d", self.history.step)
 
     def _step(self, loss_at: Callable[[int], Tensor], progress: float) -> Tensor:
         factor = self._method.rate_factor(progress, self._schedule.steps)
+        factor *= min((self.history.step + 1 - self._restarted_at) / _RESTART_STEPS, 1)
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * factor

@@ -36,7 +36,7 @@ def _adamw(parameters: Parameters, rate: Rate) -> list[Optimizer]:
 def _orthogonal(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, which bring every singular value near 1."""
     tall = len(matrix) > matrix.shape[1]
-    wide = (matrix.T if tall else matrix) / matrix.norm().clamp(min=1e-7)
+    wide: Tensor = (matrix.T if tall else matrix) / matrix.norm().clamp(min=1e-7)
     for _ in range(5):
         gram = wide @ wide.T
         wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)

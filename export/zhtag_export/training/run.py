@@ -1,18 +1,19 @@
 """What fine-tuning and distillation share: batches, dev scores, and the model folder at the end."""
 
-import hashlib
 import json
 import logging
 import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from zhtag.errors import InputError, ModelError, ZhtagError
 from zhtag.model.folder import ModelFolder, open_folder
 from zhtag.model.manifest import Head
 from zhtag.model.session import Session
@@ -22,18 +23,26 @@ from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.convert.folder import write_folder
 from zhtag_export.data.augment import Augmenter
 from zhtag_export.data.partial import ambiguous_labels, label_sets
+from zhtag_export.data.prefetch import Prefetched
 from zhtag_export.data.reading import Data
 from zhtag_export.data.samples import make_samples
 from zhtag_export.data.stream import Stream, Streams
-from zhtag_export.destination import staged
+from zhtag_export.destination import CHECKPOINT, RECORD, staged
+from zhtag_export.destination import work_folder as work_folder
 from zhtag_export.evaluation.calibration import temperatures, tempered
 from zhtag_export.evaluation.scoring import compare, overall
 from zhtag_export.network.checkpoint import Checkpoint, save_checkpoint
 from zhtag_export.network.heads import without_heads
 from zhtag_export.network.tagging import TaggingNetwork
-from zhtag_export.recipes.plan import Effort, Plan
-from zhtag_export.training.loop import History, Saving, Schedule, Trainer
+from zhtag_export.recipes.plan import Plan, RunOptions
+from zhtag_export.training.identity import content_digest, options_digest
+from zhtag_export.training.identity import fingerprint as fingerprint
+from zhtag_export.training.loop import Batches, History, Portable, Saving, Schedule, Trainer
 from zhtag_export.training.optimizers import ADAMW, Method
+
+_FEWEST_STEPS = 120  # A small file is repeated until it has had about this many.
+
+T = TypeVar("T")
 
 log = logging.getLogger("zhtag")
 
@@ -66,27 +75,25 @@ def live_tagger(network: TaggingNetwork, checkpoint: Checkpoint) -> Tagger:
     )
 
 
-def fingerprint(plan: Effort, corpora: Sequence[Sequence[Ids]]) -> str:
-    digest = hashlib.sha256(plan.model_dump_json(exclude={"minutes"}).encode())
-    for samples in corpora:
-        for sample in samples:
-            digest.update(sample.tobytes())
-    return digest.hexdigest()
-
-
-def work_folder(out: Path) -> Path:
-    """Beside `out`, which is never seen half written."""
-    return out.resolve().with_name(f"{out.resolve().name}.unfinished")
-
-
-def write_record(folder: Path, plan: Effort, history: History, **more: object) -> None:
+def write_record(folder: Path, plan: RunOptions, history: History, **more: object) -> None:
     record = {"plan": plan.model_dump(mode="json"), **vars(history), **more}
-    (folder / "training.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+    (folder / RECORD).write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
 
 
 class Run:
-    def __init__(self, plan: Plan, data: Data, start: Checkpoint, out: Path, batch_tokens: int) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        data: Data,
+        start: Checkpoint,
+        out: Path,
+        batch_tokens: int,
+        teacher: Checkpoint | None = None,
+    ) -> None:
+        if "pos" in start.heads and "fine" not in start.heads:
+            raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
         self.plan, self.data, self.start, self.out = plan, data, start, out
+        self.portable: Portable | None = None
         gold = plan.distill is None or plan.distill.gold
         self.taught: Mapping[str, Head] = {name: start.heads[name] for name in data.heads if gold}
         self.allowed, outside = label_sets([corpus.source for corpus in data.corpora], self.taught)
@@ -116,6 +123,11 @@ class Run:
             self.gold_stream = Stream(
                 gold_samples, gold_shares, augment, tokens, start.window, plan.seed + 1, plan.row_tokens
             )
+        self._streams = Streams(filter(None, (self.stream, self.gold_stream)))
+        self._batches: Batches = self._streams
+        models = [each.digest() for each in (start, teacher) if each]
+        dev = (each.text for sentences in data.dev.values() for each in sentences)
+        self._identity = content_digest(chain([options_digest(plan), *models], dev, *samples))
         self._fingerprint = fingerprint(plan, samples)
         for corpus, each in zip(data.corpora, samples, strict=True):
             log.info(
@@ -124,6 +136,15 @@ class Run:
                 len(each),
                 ", ".join(corpus.source.tasks) or "no labels",
             )
+
+    def prefetch(self, build: Callable[[int], T]) -> Callable[[int], T]:
+        """`build` draws a step's batches from the streams. It then runs a step ahead, on another thread."""
+        self._batches = batches = Prefetched(self._streams, build)
+        return batches
+
+    @property
+    def fine_tuning_epochs(self) -> float:
+        return min(max(_FEWEST_STEPS / self.stream.steps_per_epoch, 2), 30)
 
     def steps(self, default_epochs: float) -> int:
         if self.plan.steps and not self.plan.epochs:
@@ -152,27 +173,34 @@ class Run:
         plan = self.plan
         schedule = Schedule(steps, plan.minutes, plan.evaluations, plan.seed)
         bundled = None if plan.base or plan.distill else open_folder().manifest.name
-        saving = Saving(work_folder(self.out) / "state.pt", self._fingerprint, save_seconds, bundled)
-        streams = Streams(filter(None, (self.stream, self.gold_stream)))
-        history = Trainer(model, rate, streams, schedule, saving, method).fit(
+        saving = Saving(
+            work_folder(self.out) / "state.pt",
+            self._identity,
+            save_seconds,
+            bundled,
+            self._fingerprint,
+            self.portable,
+        )
+        history = Trainer(model, rate, self._batches, schedule, saving, method).fit(
             loss_at, lambda: self.dev_scores(live_tagger(network, self.start))
         )
         self._export(network, history)
 
     def _export(self, network: TaggingNetwork, history: History) -> None:
         # Saved first, so that hours of training survive a failure of what follows.
-        trained, kept = replace(self.start, tensors=network.tensors()), work_folder(self.out) / "checkpoint"
-        trained = without_heads(trained, self.plan.auxiliary)
+        trained = without_heads(replace(self.start, tensors=network.tensors()), self.plan.auxiliary)
+        kept = work_folder(self.out) / CHECKPOINT
         save_checkpoint(trained, kept)
-        found = temperatures(live_tagger(network, trained), self.data.dev) if self.plan.calibrate else {}
-        if found:
+        try:
+            found = temperatures(live_tagger(network, trained), self.data.dev) if self.plan.calibrate else {}
             trained = tempered(trained, found)
-            save_checkpoint(trained, kept)
-        with staged(self.out) as path:
-            write_folder(trained, path, self.out.resolve().name)
-            served = self.dev_scores(Tagger.load(path, "cpu"))
-            write_record(path, self.plan, history, served_dev=served, temperatures=found)
-            kept.rename(path / kept.name)
-        shutil.rmtree(work_folder(self.out))
+            with staged(self.out) as path:
+                write_folder(trained, path, self.out.resolve().name)
+                served = self.dev_scores(Tagger.load(path, "cpu"))
+                write_record(path, self.plan, history, served_dev=served, temperatures=found)
+                save_checkpoint(trained, path / CHECKPOINT)
+        except (ZhtagError, OSError) as error:
+            raise ModelError(f"{error}; the trained weights are in {kept}, for zhtag export") from None
+        shutil.rmtree(work_folder(self.out), ignore_errors=True)
         for task, score in served.items():
             log.info("%s: F1 %.2f on %d dev sentences, as served", task, score, len(self.data.dev[task]))

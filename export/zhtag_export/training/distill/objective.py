@@ -9,22 +9,21 @@ from torch import Tensor, nn
 
 from zhtag.errors import InputError
 from zhtag.model.folder import MANIFEST
-from zhtag.text.dictionary_files import read_entries
-from zhtag_export.data.mentions import add_swapped_names
 from zhtag_export.data.partial import drop_unmarked
-from zhtag_export.data.reading import Corpus, Data, remove_test_sentences, split_dev
-from zhtag_export.data.richest import keep_richest
+from zhtag_export.data.prepare import prepare
+from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed, Stream
-from zhtag_export.data.swaps import swapped
-from zhtag_export.network.checkpoint import Checkpoint, extra, load_checkpoint, set_dropout
+from zhtag_export.destination import work_folder
+from zhtag_export.network.checkpoint import Checkpoint, extra, load_checkpoint, set_dropout, transformer_only
 from zhtag_export.network.transformer import Network
-from zhtag_export.recipes.plan import Distillation, Plan, Source
+from zhtag_export.recipes.effects import check_weights
+from zhtag_export.recipes.plan import Distillation, Plan
 from zhtag_export.training.distill.students import new_student
 from zhtag_export.training.distill.teacher import Blend, Teacher, hidden_states
 from zhtag_export.training.gold import GoldLoss
 from zhtag_export.training.losses import divergence, masked_mean
 from zhtag_export.training.narrowing import narrow_to_plan
-from zhtag_export.training.run import Run, work_folder
+from zhtag_export.training.run import Run
 
 _REPORT_BATCHES = 100
 
@@ -34,7 +33,7 @@ log = logging.getLogger("zhtag")
 def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
     if settings.student is None:
         return new_student(teacher, settings.layers, settings.width)
-    student = load_checkpoint(settings.student)
+    student = transformer_only(load_checkpoint(settings.student), "a student")
     if student.window > teacher.window:
         raise InputError(f"the student's window, {student.window}, exceeds the teacher's")
     if any(extra(student.config, name) != extra(teacher.config, name) for name in ("syllables", "crf_heads")):
@@ -65,35 +64,24 @@ def _label_first(teacher: Teacher | Blend, stream: Stream, batches: int, device:
         teacher(Packed.of(*stream.repeat(step, batches), device))
 
 
-def _add_swapped(data: Data, plan: Plan, settings: Distillation) -> None:
-    entries = read_entries(settings.words, plan.encoding) if settings.words else ()
-    sentences = swapped([each for corpus in data.corpora for each in corpus.sentences], entries, plan.seed)
-    if sentences:
-        data.corpora.append(
-            Corpus(Source(file=Path("swapped words"), share=settings.swapped_share), sentences)
-        )
-
-
 def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_seconds: float) -> None:
     settings = plan.distill
     assert settings is not None and settings.teacher is not None
     torch.manual_seed(plan.seed)
-    teacher = load_checkpoint(settings.teacher)
+    teacher = transformer_only(load_checkpoint(settings.teacher), "a teacher")
     if unknown := [task for task in data.heads if task not in teacher.heads]:
         raise InputError(f"the teacher has no head {unknown[0]}; it has {', '.join(teacher.heads)}")
     start = _student(teacher, settings)
+    check_weights(plan, start.heads)
     set_dropout(start.config, plan.dropout or 0.0)
     if settings.gold:
         _check_gold(data, start, settings)
         if extra(start.config, "crf_heads"):
             drop_unmarked(data)
-    remove_test_sentences(data, plan, start.character_ids)
-    split_dev(data, plan)
-    keep_richest(data)
-    add_swapped_names(data, plan)
-    if settings.swapped_share:
-        _add_swapped(data, plan, settings)
-    run = Run(plan, data, start, out, plan.batch_tokens or (16384 if device.type == "cuda" else 1024))
+    prepare(data, plan, start.character_ids, "all")
+    run = Run(
+        plan, data, start, out, plan.batch_tokens or (16384 if device.type == "cuda" else 1024), teacher
+    )
 
     student = Network.from_checkpoint(start).on(device)
     narrow_to_plan(student, run.stream, plan.feed_forward)
@@ -104,28 +92,35 @@ def distill(plan: Plan, data: Data, out: Path, device: torch.device, save_second
     cache = settings.label_cache
     if cache is None and device.type == "cpu" and (settings.teacher / MANIFEST).exists():
         cache = work_folder(out) / "labels"
-    ask: Teacher | Blend
-    ask = main = Teacher(teacher, settings.teacher, start, cache, device)
+    main = Teacher(teacher, settings.teacher, start, cache, device)
+    targets_for: Teacher | Blend = main
     if settings.student and settings.retain:
         served = (settings.student / MANIFEST).exists()
         first = Teacher(start, settings.student, start, cache if served else None, device)
-        ask = Blend(main, first, settings.retain)
+        targets_for = Blend(main, first, settings.retain)
     gold = GoldLoss(run, student, device)
-    if cache and settings.label_tokens:
+    if settings.label_tokens and not cache:
+        log.warning("label_tokens has no effect, since this teacher answers live")
+    elif settings.label_tokens:
         run.stream.steps_per_epoch = math.ceil(settings.label_tokens / run.stream.batch_tokens)
-        _label_first(ask, run.stream, run.stream.steps_per_epoch, device)
+        _label_first(targets_for, run.stream, run.stream.steps_per_epoch, device)
 
-    def loss_at(step: int) -> Tensor:
+    def build(step: int) -> tuple[Packed, Packed | None]:
         # With a cache, every epoch repeats the first one's batches, whose labels are on disk.
         drawn = run.stream.repeat(step, run.stream.steps_per_epoch) if cache else run.stream.draw(step)
-        batch = Packed.of(*drawn, device)
+        labelled = Packed.of(*run.gold_stream.draw(step), device) if run.gold_stream else None
+        return Packed.of(*drawn, device), labelled
+
+    batches_at = run.prefetch(build)
+
+    def loss_at(step: int) -> Tensor:
+        batch, labelled = batches_at(step)
         text, states = batch.text, hidden_states(student, batch.tokens, batch)
-        targets, wanted = ask(batch)
-        labelled, last = batch, states[-1]
-        if run.gold_stream:
-            labelled = Packed.of(*run.gold_stream.draw(step), device)
+        targets, wanted = targets_for(batch)
+        last = states[-1]
+        if labelled:
             last = student.through(student.embed(labelled.tokens, labelled.positions), labelled.mask)
-        losses = [settings.gold * loss for loss in gold(last, labelled)]
+        losses = [settings.gold * loss for loss in gold(last, labelled or batch)]
         for project, own, other in zip(projections, states, wanted, strict=False):
             losses.append(masked_mean((project(own).float() - other.float()).square().mean(-1), text))
         for name, target in targets.items():

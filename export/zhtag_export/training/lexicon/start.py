@@ -16,7 +16,8 @@ from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts, pair_keys
 from zhtag_export.data.word_lists import list_words
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
 from zhtag_export.network.lexicon import LexiconNetwork
-from zhtag_export.recipes.plan import LexiconSettings, WordList
+from zhtag_export.recipes.plan import LexiconSettings, Plan, WordList
+from zhtag_export.training.identity import content_digest
 
 _CHUNK = 20_000
 _FEWEST = 3  # Occurrences of a pair.
@@ -96,19 +97,35 @@ def character_vectors(base: Checkpoint, width: int) -> Floats:
     return np.ascontiguousarray(vectors / vectors.std())
 
 
+def _saved_pair_vectors(
+    texts: Sequence[str], base: Checkpoint, settings: LexiconSettings, seed: int, folder: Path
+) -> tuple[Ints, Floats]:
+    """They take minutes, so a run that resumes finds them again."""
+    inputs = content_digest([*texts, base.character_ids, f"{settings.pairs} {settings.pair_width} {seed}"])
+    file = folder / f"pairs-{inputs[:16]}.npz"
+    if not file.exists():
+        log.info("learning character pairs from %d sentences", len(texts))
+        keys, vectors = pair_vectors(texts, base, settings, seed)
+        folder.mkdir(parents=True, exist_ok=True)
+        np.savez(folder / "pairs.new.npz", keys=keys, vectors=vectors)
+        (folder / "pairs.new.npz").replace(file)
+    with np.load(file) as saved:
+        return saved["keys"], saved["vectors"]
+
+
 def first_checkpoint(
+    plan: Plan,
     base: Checkpoint,
     heads: dict[str, Head],
+    words: tuple[Ids, Shorts],
     texts: Sequence[str],
-    settings: LexiconSettings,
-    encoding: str,
-    seed: int,
+    work: Path,
 ) -> Checkpoint:
-    words, kinds = listed_words(settings.lists, base.character_ids, encoding)
+    settings = plan.lexicon
+    assert settings is not None
     characters = character_vectors(base, settings.character_width)
-    log.info("learning character pairs from %d sentences", len(texts))
-    keys, pairs = pair_vectors(texts, base, settings, seed)
-    lexicon = Lexicon.build(words, kinds, keys)
+    keys, pairs = _saved_pair_vectors(texts, base, settings, plan.seed, work)
+    lexicon = Lexicon.build(*words, keys)
     log.info("the lexicon has %d words and %d pairs", len(lexicon), len(keys))
     config = LexiconConfig(
         len(characters),

@@ -16,29 +16,31 @@ from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 
 from zhtag.errors import FileError, InputError
-from zhtag.model.folder import open_folder
+from zhtag.model.folder import bundled_path, open_folder
 from zhtag.model.manifest import Head
 from zhtag.model.tagger import Tagger
 from zhtag.text.arrays import Ids
-from zhtag.text.dictionary_files import load_dictionary
 from zhtag.text.document import CLS, SEP, UNK
+from zhtag.text.recognisers.dictionary_files import load_dictionary
 from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.reader import file_lines
 from zhtag_export.corpora.sentence import Sentence, Span
+from zhtag_export.data.prefetch import Prefetched
 from zhtag_export.data.samples import IGNORED, make_samples
 from zhtag_export.data.stream import Packed, Stream
-from zhtag_export.destination import check_destination, staged
+from zhtag_export.destination import check_destination, staged, work_folder
 from zhtag_export.network.bases import load_base
-from zhtag_export.network.checkpoint import TAGGER, Checkpoint, extra, save_checkpoint
+from zhtag_export.network.checkpoint import TAGGER, Checkpoint, extra, save_checkpoint, transformer_only
 from zhtag_export.network.transformer import Network
 from zhtag_export.recipes.plan import Pretraining
+from zhtag_export.training.identity import content_digest, fingerprint, options_digest
 from zhtag_export.training.loop import Saving, Schedule, Trainer
 from zhtag_export.training.losses import label_loss
 from zhtag_export.training.pretrain.masking import Masker, Word
 from zhtag_export.training.pretrain.pairs import half_random, true_pairs
 from zhtag_export.training.pretrain.similar import SimilarWords, read_vectors, train_vectors
-from zhtag_export.training.run import fingerprint, work_folder, write_record
+from zhtag_export.training.run import write_record
 
 _WORDS = {"words": Head(kind="words", labels=tuple("BMES"))}
 _TABLE = "bert.embeddings.word_embeddings.weight"
@@ -55,7 +57,7 @@ class _Objective(nn.Module):
         # The mask token is an extra row for the length of the run.
         config, table = copy.deepcopy(base.config), base.tensors[_TABLE]
         config.vocab_size += 1
-        table = np.vstack([table, base.spare.get("mask", table[UNK])])
+        table = np.vstack([table, base.pretraining_tensors.get("mask", table[UNK])])
         self.network = Network.from_checkpoint(
             replace(base, config=config, tensors=base.tensors | {_TABLE: table})
         )
@@ -64,7 +66,9 @@ class _Objective(nn.Module):
         self.bias = nn.Parameter(torch.zeros(len(table) - 1))
         self.second = nn.Parameter(0.02 * torch.randn(width))  # What the second segment's embedding adds.
         self.pooler, self.is_random = nn.Linear(width, width), nn.Linear(width, 2)
-        self.load_state_dict({name: torch.tensor(each) for name, each in base.spare.items()}, strict=False)
+        self.load_state_dict(
+            {name: torch.tensor(each) for name, each in base.pretraining_tensors.items()}, strict=False
+        )
 
     def forward(self, batch: Packed) -> Tensor:
         wanted, *pair_rows = batch.labels
@@ -99,7 +103,7 @@ def _documents(plan: Pretraining) -> list[list[Sentence]]:
 
 def _cut(sentences: Sequence[Sentence], plan: Pretraining, device: torch.device) -> None:
     dictionary = load_dictionary(*plan.dictionary, encoding=plan.encoding) if plan.dictionary else None
-    tagger = Tagger.load(device="auto" if device.type == "cuda" else "cpu")
+    tagger = Tagger.load(bundled_path(), device="auto" if device.type == "cuda" else "cpu")
     for start in range(0, len(sentences), _CHUNK):
         log.info("cutting words: %d of %d lines", start, len(sentences))
         chunk = sentences[start : start + _CHUNK]
@@ -156,7 +160,7 @@ def _encoder(base: Checkpoint) -> Checkpoint:
 
 def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: float) -> None:
     check_destination(out, TAGGER)
-    base = _encoder(load_base(plan.base))
+    base = _encoder(transformer_only(load_base(plan.base), "a base to pretrain"))
     samples, masker = pretraining_samples(plan, base, device)
 
     def change(sample: Ids, another: Callable[[], Ids], rng: random.Random) -> Ids:
@@ -172,12 +176,16 @@ def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: f
     peak = plan.learning_rate or 5e-5
 
     def rate(name: str) -> float:
-        return peak if name.startswith("network.") or "bias" in base.spare else max(peak, 1e-3)
+        return peak if name.startswith("network.") or "bias" in base.pretraining_tensors else max(peak, 1e-3)
 
     bundled = None if plan.base and plan.masking == "char" else open_folder().manifest.name
-    saving = Saving(work_folder(out) / "state.pt", fingerprint(plan, [samples]), save_seconds, bundled)
-    trainer = Trainer(objective, rate, stream, Schedule(steps, plan.minutes, 4, plan.seed), saving)
-    history = trainer.fit(lambda step: objective(Packed.of(*stream.draw(step), device)), dict)
+    identity = content_digest([options_digest(plan), base.digest(), *samples])
+    saving = Saving(
+        work_folder(out) / "state.pt", identity, save_seconds, bundled, fingerprint(plan, [samples])
+    )
+    batches = Prefetched(stream, lambda step: Packed.of(*stream.draw(step), device))
+    trainer = Trainer(objective, rate, batches, Schedule(steps, plan.minutes, 4, plan.seed), saving)
+    history = trainer.fit(lambda step: objective(batches(step)), dict)
     tensors = objective.network.tensors()
     with staged(out, TAGGER) as path:
         save_checkpoint(replace(base, tensors=tensors | {_TABLE: tensors[_TABLE][:-1]}), path)

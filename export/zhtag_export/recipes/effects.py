@@ -1,0 +1,55 @@
+"""Refusing an option that would do nothing in this kind of run, instead of dropping it."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel
+
+from zhtag.errors import InputError
+from zhtag_export.recipes.plan import Plan, Pretraining
+
+_OF_TRANSFORMERS = ("freeze", "head", "embeddings", "font", "base_layers", "adapter")
+
+
+def refuse_options(options: BaseModel, names: Iterable[str], reason: str) -> None:
+    """If any of them differs from its default."""
+    for name in names:
+        if getattr(options, name) != type(options).model_fields[name].default:
+            raise InputError(f"{name} (--{name.replace('_', '-')}) has no effect {reason}")
+
+
+def check_for_lexicon_network(plan: Plan) -> None:
+    refuse_options(plan, (*_OF_TRANSFORMERS, "feed_forward", "distill"), "on the lexicon network")
+
+
+def check_weights(plan: Plan, heads: Iterable[str]) -> None:
+    heads = list(heads)
+    if unknown := [name for name in plan.weights if name not in heads]:
+        raise InputError(f"weights.{unknown[0]} has no effect: this run teaches only {', '.join(heads)}")
+
+
+def check_effects(plan: Plan) -> None:
+    """What can be told without the files and the base."""
+    if "glyph" not in plan.embeddings:
+        refuse_options(plan, ["font"], "without --embeddings glyph")
+    tasks = dict.fromkeys(task for source in plan.sources for task in source.tasks)
+    if unknown := [name for name in plan.auxiliary if name not in tasks]:
+        raise InputError(f"auxiliary names {unknown[0]}, which is no file's task")
+    if plan.lexicon:
+        check_for_lexicon_network(plan)
+    if plan.adapter:
+        refuse_options(plan, ("embeddings", "feed_forward", "auxiliary"), "on an adapter")
+    if plan.distill is None:
+        return check_weights(plan, tasks)
+    names = (*_OF_TRANSFORMERS, "base", "head_learning_rate")
+    refuse_options(plan, names, "on a student; train a teacher with it first, and give --teacher")
+    if plan.distill.student:
+        refuse_options(plan.distill, ("layers", "width"), "on a --student that exists")
+    if not plan.distill.swapped_share:
+        refuse_options(plan.distill, ["words"], "without --swapped-share")
+
+
+def check_pretraining_effects(plan: Pretraining) -> None:
+    if plan.masking != "mac":
+        refuse_options(plan, ["vectors"], "without --masking mac")
+    if plan.masking == "char":
+        refuse_options(plan, ["dictionary"], "with --masking char")
