@@ -6,7 +6,7 @@ import pytest
 from servers import ROOT
 from zhtag import ModelError, Tagger
 from zhtag.model.folder import FILES, MANIFEST, bundled_path
-from zhtag_export.checkpoint import load_checkpoint
+from zhtag_export.network.checkpoint import load_checkpoint
 
 
 @pytest.fixture
@@ -53,3 +53,12 @@ def test_a_folder_of_format_1_gives_what_it_always_gave():
     assert "".join(result.pos) == "uuiiiipi"
     assert (result.entities[0].label, result.entities[0].score) == ("PER", pytest.approx(0.7897, abs=1e-3))
     assert list(load_checkpoint(tagger.folder.path).heads) == list(tagger.manifest.heads)
+
+
+def test_a_folder_of_format_2_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-2", "cpu", precision="fp32")
+    text = "林晓舟昨天从杭州飞到成都。"
+    assert tagger.manifest.format_version == 2 and tagger.manifest.syllables
+    assert tagger.segment(text).words == ["林晓", "舟昨", "天从", "杭州", "飞", "到", "成", "都。"]
+    assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.4431, 0.8309], abs=1e-3)
+    assert "transitions.ner" in load_checkpoint(tagger.folder.path).tensors
