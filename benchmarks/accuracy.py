@@ -20,6 +20,8 @@ SETS = {
     "msr": ("coarse", "msr_test_gold.utf8"),
     "pos": ("pos", "pd-cws-test.txt"),
     "msra": ("ner", "msra-ner-test.txt"),
+    "aishell": ("ner", "modern/aishell-test.txt"),
+    "uner": ("ner", "modern/uner-test.iob2"),
     "cluener": ("ner_fine", "clue.tgz/dev.json"),
     "weibo": ("ner", "weiboNER_2nd_conll.dev"),
 }

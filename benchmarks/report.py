@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from zhtag_export.corpora.sentence import Sentence
-from zhtag_export.scoring import Score
+from zhtag_export.evaluation.scoring import Score
 
 
 @dataclass

@@ -23,7 +23,7 @@ AWKWARD = {
 
 def public(name: str) -> list[Sentence]:
     """A public corpus, or a member of one, fetched if need be."""
-    fetch(catalogue()[Path(name).parts[0]], default_cache())
+    fetch(catalogue().get(name) or catalogue()[Path(name).parts[0]], default_cache())
     return read_corpus(default_cache() / name)
 
 
