@@ -122,3 +122,10 @@ def test_a_head_may_have_the_name_of_anything_in_torch(files, zhtag, tmp_path):
     options = "--head", "bilstm-crf", "--steps", 1, "--evaluations", 1, "--dev-size", 2
     zhtag("train", "--task", *tasks, "--base", files / "bert", *options, "--out", tmp_path / "m")
     assert list(Tagger.load(tmp_path / "m").manifest.heads) == names
+
+
+@pytest.mark.parametrize("name", ["fast", "base-adapter"])
+def test_the_modern_recipes_exclude_every_test_set_that_is_scored(name):
+    excluded = {file.as_posix() for file in checked(Plan, recipe_fields(name)).exclude}
+    scored = {file for file in catalogue() if "test" in file} - {"modern/cnerta-test.json"}
+    assert scored | {"clue.tgz/dev.json", "weiboNER_2nd_conll.dev"} <= excluded
