@@ -7,7 +7,7 @@ import pytest
 
 from zhtag import DeviceError, ModelError
 from zhtag.cli.main import main
-from zhtag.model.folder import WEIGHTS, bundled_path, open_folder
+from zhtag.model.folder import WEIGHTS, bundled_path, digest, open_folder
 from zhtag.model.runtime import Widener
 from zhtag.model.session import Session, check_device, cuda_devices
 
@@ -53,6 +53,17 @@ def test_a_folder_that_changes_while_it_is_opened_is_refused(tiny_folder, tmp_pa
     shutil.copy(bundled_path() / WEIGHTS, folder.path)
     with pytest.raises(ModelError, match=f"has changed since it was opened: {WEIGHTS}"):
         Session(folder, "cpu")
+
+
+def test_a_table_that_changes_just_after_its_check_is_refused(tiny_folder, tmp_path, monkeypatch):
+    def check_then_overwrite(path):
+        checksum = digest(path)
+        path.write_bytes(b"")
+        return checksum
+
+    monkeypatch.setattr("zhtag.model.folder.digest", check_then_overwrite)
+    with pytest.raises(ModelError, match="has changed since it was opened"):
+        open_folder(shutil.copytree(tiny_folder, tmp_path / "model"))
 
 
 def test_the_command_line_takes_a_gpus_number(capsys, tmp_path):

@@ -1,6 +1,7 @@
 """Opening a model folder, and refusing one that is damaged or too new."""
 
 import hashlib
+import io
 import json
 import os
 from dataclasses import dataclass
@@ -72,13 +73,32 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def read_checked(path: Path, manifest: Manifest, name: str) -> bytes:
+    """Checks the very bytes that will be used, since a copy over the folder may be under way."""
+    try:
+        content = (path / name).read_bytes()
+    except OSError as error:
+        raise ModelError(f"model folder {path} is damaged: {name}: {error.strerror}") from None
+    if hashlib.sha256(content).hexdigest() != manifest.files[name]:
+        raise ModelError(f"model folder {path} has changed since it was opened: {name}")
+    return content
+
+
 def read_character_ids(path: Path) -> Ids:
-    with path.open("rb") as file, np.load(file) as archive:
-        return np.asarray(archive["ids"], np.int32)
+    return _character_ids(path.read_bytes())
 
 
 def read_lexicon(path: Path) -> Lexicon:
-    with path.open("rb") as file, np.load(file) as archive:
+    return _lexicon(path.read_bytes())
+
+
+def _character_ids(content: bytes) -> Ids:
+    with np.load(io.BytesIO(content)) as archive:
+        return np.asarray(archive["ids"], np.int32)
+
+
+def _lexicon(content: bytes) -> Lexicon:
+    with np.load(io.BytesIO(content)) as archive:
         return Lexicon.from_arrays(archive)
 
 
@@ -94,8 +114,8 @@ def open_folder(path: str | Path | None = None) -> ModelFolder:
             raise ModelError(f"model folder {path} is damaged: {name}: {error.strerror}") from None
         if not intact:
             raise ModelError(f"model folder {path} is damaged: {name} does not match its checksum")
-    lexicon = read_lexicon(path / LEXICON) if LEXICON in names else None
-    return ModelFolder(path, manifest, read_character_ids(path / CHARACTERS), lexicon)
+    lexicon = _lexicon(read_checked(path, manifest, LEXICON)) if LEXICON in names else None
+    return ModelFolder(path, manifest, _character_ids(read_checked(path, manifest, CHARACTERS)), lexicon)
 
 
 def _read_manifest(path: Path) -> Manifest:

@@ -1,14 +1,12 @@
 """Loading a folder's graph into onnxruntime."""
 
-import hashlib
 import os
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zhtag.errors import ModelError
-from zhtag.model.folder import WEIGHTS, ModelFolder
+from zhtag.model.folder import WEIGHTS, ModelFolder, read_checked
 from zhtag.text.arrays import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
@@ -56,13 +54,7 @@ class Widener:
 
 def read(folder: ModelFolder, name: str) -> bytes:
     """Given a path, onnxruntime maps the weights, and a copy over the file would change a running model."""
-    try:
-        content = (folder.path / name).read_bytes()
-    except OSError as error:
-        raise ModelError(f"model folder {folder.path} is damaged: {name}: {error.strerror}") from None
-    if hashlib.sha256(content).hexdigest() != folder.manifest.files[name]:
-        raise ModelError(f"model folder {folder.path} has changed since it was opened: {name}")
-    return content
+    return read_checked(folder.path, folder.manifest, name)
 
 
 def _options(weights: bytes, threads: int) -> onnxruntime.SessionOptions:
