@@ -25,6 +25,12 @@ def test_it_agrees_with_the_padded_graph(tiny, lengths):
     assert difference(run_twin(tiny.folder, rows), padded, rows) < 0.01
 
 
+def test_one_head_is_the_same_alone_as_among_all(tiny):
+    rows = np.array([[2, 9, 8, 3], [2, 7, 3, 0]], np.int32)
+    among_all = dict(zip(tiny.manifest.heads, run_twin(tiny.folder, rows), strict=True))
+    assert np.array_equal(run_twin(tiny.folder, rows, ["ner"])[0], among_all["ner"])
+
+
 def test_its_inputs_are_as_the_operator_defines_them(tiny):
     inputs = PackedBackend(tiny.folder).inputs(np.array([[7, 0, 0, 0], [7, 7, 0, 0], [7, 7, 7, 7]], np.int32))
     assert inputs[OFFSETS].tolist() == [[0, 4, 5, 8], [9, 10, 11, 1], [2, 3, 6, 7]]

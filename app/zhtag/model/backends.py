@@ -1,6 +1,6 @@
 """What differs between architectures when they are served. A folder's manifest chooses one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,6 +14,11 @@ INPUT, PAIRS, MATCHES = "input_ids", "pair_ids", "matches"
 KEPT, PLACES, LENGTHS, OFFSETS, STARTS = "kept", "places", "lengths", "token_offset", "starts"
 
 Inputs = dict[str, NDArray[Any]]
+
+
+def switch_name(head: str) -> str:
+    """The packed graph's input that says whether to compute that head."""
+    return f"wanted.{head}"
 
 
 class Backend(Protocol):
@@ -38,6 +43,12 @@ class TransformerBackend:
 
 class PackedBackend(TransformerBackend):
     """For the graph that drops the padding. Made on a GPU, these would have to come back to size the rest."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._heads = tuple(folder.manifest.heads)
+
+    def switches(self, wanted: Collection[str]) -> Inputs:
+        return {switch_name(head): np.array(head in wanted) for head in self._heads}
 
     def inputs(self, rows: Ids) -> Inputs:
         real = rows > 0

@@ -75,8 +75,14 @@ class Session:
             self._start_on_cpu(folder, precision or "int8")
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
-        place = self.provider if self.device_id is None else f"{self.provider} (cuda:{self.device_id})"
-        log.info("model %s runs on %s in %s%s", folder.manifest.name, place, self.precision, reason)
+        place = self.provider if self.device_id is None else f"{self.provider} ({self.device_name})"
+        level = logging.WARNING if reason and precision != "int8" and cuda_devices() else logging.INFO
+        log.log(level, "model %s runs on %s in %s%s", folder.manifest.name, place, self.precision, reason)
+
+    @property
+    def device_name(self) -> str:
+        """What opens another session on the same device: `cpu` or `cuda:N`."""
+        return "cpu" if self.device_id is None else f"cuda:{self.device_id}"
 
     def _start_on_cpu(self, folder: ModelFolder, precision: Precision) -> None:
         self.precision, self.device_id = precision, None
@@ -99,7 +105,7 @@ class Session:
         """A session opens without cuDNN, or on a GPU that onnxruntime has no code for. Only a run tells."""
         width, heads = min(folder.manifest.window, _PROBE_WIDTH), list(folder.manifest.heads)
         rows = probe_rows(encode([SAMPLE], folder.character_ids).tokens, width)
-        failure = f"cuda:{self.device_id} cannot run the model"
+        failure = f"{self.device_name} cannot run the model"
         try:
             logits = self.run(rows, heads)
         except ModelError as error:
@@ -128,6 +134,8 @@ class Session:
 
     def _run(self, rows: Ids, heads: Sequence[str]) -> list[Floats]:
         inputs = self._backend.inputs(rows)
+        if isinstance(self._backend, PackedBackend):
+            inputs |= self._backend.switches(heads)
         try:
             outputs = self._session.run(list(map(output_name, heads)), inputs)
         except Exception as error:  # onnxruntime's errors share no base class.

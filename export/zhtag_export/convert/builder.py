@@ -4,6 +4,7 @@ A graph holds no weights. It points into the folder's safetensors file, and onnx
 transposes once, at load, so that one file serves every precision.
 """
 
+import itertools
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -52,6 +53,7 @@ class Builder:
         self.checkpoint, self.config, self.half = checkpoint, checkpoint.config, half
         self.stored = _stored_tensors(weights)
         self.nodes: list[onnx.NodeProto] = []
+        self._numbers = itertools.count()
         self.initializers: dict[str, TensorProto] = {}
         self.inputs: list[onnx.ValueInfoProto] = []
         self.input(INPUT, TensorProto.INT32)
@@ -61,7 +63,7 @@ class Builder:
         return name
 
     def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{kind}_{len(self.nodes)}"
+        output = output or f"{kind}_{next(self._numbers)}"
         domain = "com.microsoft" if kind in _FUSED else None
         self.nodes.append(helper.make_node(kind, inputs, [output], output, domain=domain, **attributes))
         return output
@@ -109,7 +111,10 @@ class Builder:
         outputs = []
         kind = TensorProto.FLOAT16 if self.half and self.half_logits else TensorProto.FLOAT
         for name, head in self.checkpoint.heads.items():
-            output = self.op("Cast", logits_of(name), to=kind, output=output_name(name))
+            if kind == TensorProto.FLOAT16:  # On CUDA, even a cast to the same type is a kernel.
+                output = self.op("Identity", logits_of(name), output=output_name(name))
+            else:
+                output = self.op("Cast", logits_of(name), to=kind, output=output_name(name))
             shape: list[str | int] = ["rows", "positions", len(head.labels)]
             outputs.append(helper.make_tensor_value_info(output, kind, shape))
         graph = helper.make_graph(self.nodes, "zhtag", self.inputs, outputs, list(self.initializers.values()))

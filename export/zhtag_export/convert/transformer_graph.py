@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import TensorProto
+from onnx import TensorProto, helper
 
-from zhtag.model.backends import INPUT, KEPT, LENGTHS, OFFSETS, PLACES, STARTS
+from zhtag.model.backends import INPUT, KEPT, LENGTHS, OFFSETS, PLACES, STARTS, switch_name
 from zhtag.model.manifest import Precision
 from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.convert.builder import Builder
@@ -121,6 +121,22 @@ class _PackedGraph(_FloatGraph):
         projected = [self.product(hidden, each) for each in _projections(name)]
         inputs = *projected, self.attention_bias(name), OFFSETS, STARTS
         return self.op("PackedMultiHeadAttention", *inputs, num_heads=self.config.num_attention_heads)
+
+    def head(self, hidden: str, lengths: str, name: str) -> str:
+        """Behind a switch, since onnxruntime runs every node, whichever outputs are asked for."""
+        first = len(self.nodes)
+        logits = super().head(hidden, lengths, name)
+        on = self.branch(first, logits)
+        nothing = np.zeros((0, 0, len(self.checkpoint.heads[name].labels)))
+        off = self.branch(first, self.op("Identity", self.constant(nothing, np.float16)))
+        switch = self.input(switch_name(name), TensorProto.BOOL, axes=[])
+        return self.op("If", switch, then_branch=on, else_branch=off)
+
+    def branch(self, first: int, output: str) -> onnx.GraphProto:
+        """Moves the nodes from `first` on into a graph of their own."""
+        nodes, self.nodes = self.nodes[first:], self.nodes[:first]
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT16, None)]
+        return helper.make_graph(nodes, output, [], outputs)
 
 
 class _IntegerGraph(_FloatGraph):

@@ -1,11 +1,14 @@
 """Running a folder's packed graph on the CPU, which has no kernel for its attention."""
 
+from collections.abc import Sequence
+
 import onnx
 import onnx.parser
 
 from zhtag.model.backends import PackedBackend
 from zhtag.model.folder import PACKED, WEIGHTS, ModelFolder
 from zhtag.model.runtime import Widener, load_on_cpu, read
+from zhtag.model.session import output_name
 from zhtag.text.arrays import Floats, Ids
 
 # The operator as onnxruntime's schema defines it, from its own inputs alone: `offsets` lists the places of
@@ -38,8 +41,8 @@ PackedMultiHeadAttention <num_heads> (query, key, value, bias, offsets, starts) 
 """
 
 
-def run_twin(folder: ModelFolder, rows: Ids) -> list[Floats]:
-    """Every head's logits from the stored graph, with only its attention replaced."""
+def run_twin(folder: ModelFolder, rows: Ids, heads: Sequence[str] = ()) -> list[Floats]:
+    """Logits of `heads`, or of all, from the stored graph, with only its attention replaced."""
     model, attention = onnx.load_from_string(read(folder, PACKED)), onnx.parser.parse_function(_ATTENTION)
     for node in model.graph.node:
         if node.op_type == attention.name:
@@ -47,4 +50,6 @@ def run_twin(folder: ModelFolder, rows: Ids) -> list[Floats]:
     model.functions.append(attention)
     model.opset_import.add(domain=attention.domain, version=1)
     session = load_on_cpu(model.SerializeToString(), read(folder, WEIGHTS), 1, once=True)
-    return list(map(Widener(), session.run(None, PackedBackend(folder).inputs(rows))))
+    backend, heads = PackedBackend(folder), heads or list(folder.manifest.heads)
+    outputs = session.run(list(map(output_name, heads)), backend.inputs(rows) | backend.switches(heads))
+    return list(map(Widener(), outputs))
