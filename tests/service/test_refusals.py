@@ -112,6 +112,7 @@ def test_wrong_routes_and_methods_have_the_same_shape(limited):
     [
         (["--device", "cuda"], "CUDA is not live ("),
         (["--device", "cuda", "--workers", "2"], "CUDA is not live ("),
+        (["--device", "cuda:x"], "--device (ZHTAG_DEVICE): device 'cuda:x' is none of"),
         (["--model", "no-such-folder"], "no-such-folder is not a model folder"),
         (["--dictionary", "no-such-file"], "no-such-file"),
         (["--cors-origin", "example.com"], "--cors-origin (ZHTAG_CORS_ORIGIN): 'example.com' is neither"),

@@ -111,6 +111,7 @@ def test_info_and_metrics_show_the_live_session(server):
     info = server.get("/info").json()
     assert info["provider"] in server.log
     assert server.metric("zhtag_model_info", provider=info["provider"], precision=info["precision"]) == 1
+    assert bool(info["device_ids"]) == (info["device"] == "cuda")
     assert info["heads"]["fine"]["labels"] == list("BMES")
     assert {"ner", "values", "pii"} <= set(info["schemas"]) and "index" in info["granularities"]
     assert sorted(info["schemas"]["ner"]) == ["LOC", "ORG", "PER"] and "PHONE" in info["schemas"]["pii"]

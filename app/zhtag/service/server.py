@@ -15,12 +15,10 @@ from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
 
 from zhtag.errors import ZhtagError
-from zhtag.model.cores import usable_cores
-from zhtag.model.tagger import Tagger
 from zhtag.service.engine.core import Service
 from zhtag.service.engine.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.engine.priority import give_way
-from zhtag.service.engine.workers import copy_model
+from zhtag.service.engine.workers import copy_model, load_tagger, take_number
 from zhtag.service.http.app import create_app
 from zhtag.service.http.connection import Connection
 from zhtag.service.http.request_ids import name_the_request
@@ -41,11 +39,9 @@ def _start_logging(settings: Settings) -> None:
 def _load(settings: Settings, shared: Path | None = None) -> Service:
     _start_logging(settings)
     gc.set_threshold(COLLECT_EVERY)
-    threads = settings.threads or max(usable_cores() // settings.workers, 1)
 
     def load() -> Service:
-        tagger = Tagger.load(settings.model, settings.device, precision=settings.precision, threads=threads)
-        return Service(tagger, settings, shared)
+        return Service(load_tagger(settings, take_number(shared) if shared else 0), settings, shared)
 
     # The model's threads take the priority of the one that loads it and warms it up.
     with ThreadPoolExecutor(1, initializer=give_way, initargs=(settings.niceness,)) as loader:
@@ -88,7 +84,11 @@ def _options(settings: Settings) -> dict[str, Any]:
 def run_service(service: Service) -> None:
     # uvicorn raises the signal again when it has shut down. A clean stop should exit with 0.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.run(_application(service), workers=1, **_options(service.settings))
+    try:
+        uvicorn.run(_application(service), workers=1, **_options(service.settings))
+    finally:
+        if service.batcher.lost:
+            raise service.batcher.lost
 
 
 def serve(settings: Settings) -> None:

@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from zhtag.model.folder import DEFAULT_MODEL
 from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode
-from zhtag.model.session import Device
+from zhtag.model.session import check_device
 
 
 class Settings(BaseModel):
@@ -18,7 +18,9 @@ class Settings(BaseModel):
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on")
     model: Path | None = Field(None, description=f"fast, news or a model folder (default: {DEFAULT_MODEL})")
-    device: Device = Field("auto", description="auto, cuda or cpu; cuda fails if CUDA is not live")
+    device: Annotated[str, AfterValidator(check_device)] = Field(
+        "auto", description="auto, cpu, cuda or cuda:N; the last two fail if CUDA is not live"
+    )
     precision: Precision | None = Field(
         None, description="int8, fp32 or fp16 (default: fp16 on CUDA, int8 on a CPU)"
     )

@@ -7,12 +7,14 @@ import asyncio
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from zhtag.errors import ModelError
 from zhtag.model.batches import Batch, Job, WindowQueue, run_batch, width
+from zhtag.model.cuda import DeviceLost
 from zhtag.model.tagger import Tagger
 from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.priority import give_way
@@ -42,12 +44,14 @@ class Batcher:
         self._changed = threading.Condition(threading.Lock())
         self._stopping = False
         self._failures = 0
+        self.lost: DeviceLost | None = None
+        self.when_lost: Callable[[], None] = lambda: None  # Called once, on the event loop.
         self._thread = threading.Thread(target=self._work, name="model", daemon=True)
         metrics.queue_capacity.set(queue_tokens)
 
     @property
     def healthy(self) -> bool:
-        return self._failures < FAILURES_BEFORE_UNREADY
+        return not self.lost and self._failures < FAILURES_BEFORE_UNREADY
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -100,7 +104,7 @@ class Batcher:
             give_way(self._niceness)
         while True:
             with self._changed:
-                timeout = None if self.healthy else _PROBE_SECONDS
+                timeout = None if self.healthy or self.lost else _PROBE_SECONDS
                 self._changed.wait_for(lambda: self._queue or self._stopping, timeout)
                 if self._stopping:
                     return
@@ -144,6 +148,9 @@ class Batcher:
             log.error("a batch of %d windows failed: %s", len(batch), failure)
             self._metrics.failures.inc()
             self._failures += 1
+            if isinstance(error, DeviceLost) and not self.lost:
+                self.lost = error
+                self._loop.call_soon_threadsafe(self.when_lost)
         if was_healthy != self.healthy:
             self._metrics.unready.inc(-1 if self.healthy else 1)
         return failure

@@ -42,7 +42,8 @@ class Service:
         self.tagger, self.settings = tagger, settings
         session = tagger.session
         self.metrics = Metrics()
-        self.metrics.model.labels(session.device, session.provider, session.precision).set(1)
+        gpu = "" if session.device_id is None else session.device_id
+        self.metrics.model.labels(session.device, session.provider, session.precision, gpu).set(1)
         encoding = settings.dictionary_encoding or settings.encoding
         self.dictionary = WatchedDictionary(settings.dictionary, encoding, self.metrics, shared)
         self.budget = Budget(settings.max_buffered_bytes, self.metrics)
@@ -83,7 +84,12 @@ class Service:
         self.in_flight += change
         self.metrics.in_flight.set(self.in_flight)
 
+    def check_alive(self) -> None:
+        if self.batcher.lost:
+            raise Refusal("not_ready", "the GPU is lost, and this process is exiting; the log has the cause")
+
     def check_admitting(self) -> None:
+        self.check_alive()
         if self.draining:
             raise Refusal("not_ready", "the service is shutting down")
 

@@ -43,16 +43,26 @@ class Metrics:
         self.in_flight = total("requests_in_flight", "Tagging requests that are being read or answered.")
         self.buffered_bytes = total("buffered_bytes", "Bytes of large bodies and replies that are held.")
         self.queue_capacity = total("queue_capacity_tokens", "Tokens that may wait.")
-        self.model = total("model_info", "Workers that run the model so.", "device", "provider", "precision")
+        self.model = total(
+            "model_info", "Workers that run the model so.", "device", "provider", "precision", "device_id"
+        )
         self.dictionary_broken = total("dictionary_broken", "Workers whose last dictionary reload failed.")
         self.unready = total("unready_workers", "Workers that are draining or whose model keeps failing.")
 
     def render(self) -> bytes:
+        return generate_latest(self._of_all_workers())
+
+    def device_ids(self) -> list[int]:
+        """The GPUs that the workers run on."""
+        family = next(each for each in self._of_all_workers().collect() if each.name == "zhtag_model_info")
+        return sorted({int(gpu) for sample in family.samples if (gpu := sample.labels["device_id"])})
+
+    def _of_all_workers(self) -> CollectorRegistry:
         if SHARED_FOLDER not in os.environ:
-            return generate_latest(self._registry)
+            return self._registry
         registry = CollectorRegistry()
         MultiProcessCollector(registry)
-        return generate_latest(registry)
+        return registry
 
 
 def forget_dead_workers() -> None:

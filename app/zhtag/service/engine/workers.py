@@ -1,10 +1,21 @@
 """What several workers share through a folder, so that one that replaces another is just like it."""
 
+import itertools
+import logging
+import os
 import shutil
+import sys
 from pathlib import Path
 
-from zhtag.errors import ModelError
+from zhtag.errors import DeviceError, ModelError
+from zhtag.model.cores import usable_cores
+from zhtag.model.cuda import cuda_devices
 from zhtag.model.folder import MANIFEST, default_path, open_folder
+from zhtag.model.session import Session
+from zhtag.model.tagger import Tagger
+from zhtag.service.settings import Settings
+
+log = logging.getLogger("zhtag")
 
 
 def copy_model(model: Path | None, target: Path) -> None:
@@ -20,3 +31,42 @@ def copy_model(model: Path | None, target: Path) -> None:
             f"the workers' copy of the model cannot be made in {target.parent}: {error.strerror}; "
             "TMPDIR names another place"
         ) from None
+
+
+def take_number(shared: Path) -> int:
+    """The lowest that no living worker has. The system frees its lock, however the process ends."""
+    for number in itertools.count():
+        file = os.open(shared / f"worker-{number}.lock", os.O_CREAT | os.O_RDWR)
+        if _lock(file):
+            break
+        os.close(file)
+    return number
+
+
+def _lock(file: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def load_tagger(settings: Settings, worker: int = 0) -> Tagger:
+    """Unless the settings name one GPU, the workers' numbers go round the visible ones."""
+    folder = open_folder(settings.model or default_path())
+    threads = settings.threads or max(usable_cores() // settings.workers, 1)
+    if worker and settings.device in ("auto", "cuda") and (gpus := cuda_devices()) > 1:
+        try:
+            return Tagger(folder, Session(folder, f"cuda:{worker % gpus}", settings.precision, threads))
+        except DeviceError as error:
+            if settings.device == "cuda":
+                raise
+            log.warning("this worker does not get its own GPU: %s", error)
+    return Tagger(folder, Session(folder, settings.device, settings.precision, threads))

@@ -1,4 +1,4 @@
-"""Finishing admitted requests before uvicorn hears of a signal."""
+"""Finishing admitted requests before uvicorn hears of a signal, and leaving when the GPU is lost."""
 
 import asyncio
 import logging
@@ -33,5 +33,11 @@ def drain_on_signals(service: Service) -> None:
         else:
             asyncio.run_coroutine_threadsafe(drain(number), loop)
 
+    def leave() -> None:
+        # Without draining first, so that new connections go to other workers at once.
+        log.error("exiting: %s", service.batcher.lost)
+        pass_on(signal.SIGTERM)
+
+    service.batcher.when_lost = leave
     for number in uvicorn_handlers:
         signal.signal(number, handle)

@@ -15,9 +15,10 @@ _LIMITS = {name for name in Settings.model_fields if name.startswith("max_")} | 
 
 
 def add_operations(app: FastAPI, service: Service) -> None:
-    @app.get("/health/live", tags=["operations"])
+    @app.get("/health/live", tags=["operations"], responses={503: {"model": ErrorReply}})
     async def live() -> Health:
-        """The process answers."""
+        """The process answers, and has not lost its GPU."""
+        service.check_alive()
         return Health()
 
     @app.get("/health", tags=["operations"], responses={503: {"model": ErrorReply}})
@@ -46,6 +47,7 @@ def add_operations(app: FastAPI, service: Service) -> None:
             granularities=service.tagger.granularities,
             schemas=service.tagger.schemas,
             device=session.device,
+            device_ids=service.metrics.device_ids(),
             provider=session.provider,
             precision=session.precision,
             workers=service.settings.workers,

@@ -163,6 +163,7 @@ class Info(BaseModel):
     granularities: list[str]
     schemas: dict[str, list[str]]
     device: str
+    device_ids: list[int] = Field(description="The GPUs that the workers run on, numbered among the visible.")
     provider: str
     precision: Precision
     workers: int
