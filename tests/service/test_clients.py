@@ -104,6 +104,8 @@ def test_a_failure_is_logged_under_its_requests_id(tiny_folder, caplog):
         reply = server.post("/ner", text="下雨")
         server.failing, server.service.tagger.finish = False, None
         crash = server.post("/ner", text="下雨")
+        server.service.metrics.render = None
+        assert server.get("/metrics", headers={"X-Request-ID": "m"}).headers["X-Request-ID"] == "m"
     assert [each.json()["error"]["code"] for each in (reply, crash)] == ["model_failed", "internal_error"]
     logged = [record.request for record in caplog.records if "the request failed" in record.message]
     assert logged == [f"[{each.headers['X-Request-ID']}] " for each in (reply, crash)]

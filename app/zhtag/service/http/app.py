@@ -23,7 +23,7 @@ from zhtag.service.http.metrics import RequestMetrics
 from zhtag.service.http.operations import add_operations
 from zhtag.service.http.refusals import refuse
 from zhtag.service.http.replies import compressed
-from zhtag.service.http.request_ids import REQUEST_ID
+from zhtag.service.http.request_ids import REQUEST_ID, current_id
 from zhtag.service.http.tagging import add_tagging
 from zhtag.service.http.transport import Shortcut
 
@@ -40,10 +40,17 @@ async def _refuse(_: Request, error: Exception) -> Response:
     return refuse(Refusal("not_found", "no such route; see /docs"))
 
 
+async def _crashed(_: Request, error: Exception) -> Response:
+    """Starlette answers these outside all middleware."""
+    response = refuse(error)
+    response.headers[REQUEST_ID] = current_id.get().decode()
+    return response
+
+
 def _answer_head(app: FastAPI) -> None:
     """FastAPI, unlike Starlette, does not answer HEAD on a GET route. uvicorn leaves out the body."""
     for route in list(app.routes):
-        if isinstance(route, APIRoute) and "GET" in route.methods:
+        if isinstance(route, APIRoute) and "GET" in (route.methods or ()):
             app.add_api_route(route.path, route.endpoint, methods=["HEAD"], include_in_schema=False)
 
 
@@ -83,7 +90,7 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         # The service opens no outbound connection, whatever the environment says of OpenTelemetry.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers={HTTPException: _refuse, ZhtagError: _refuse, Exception: _refuse},
+        exception_handlers={HTTPException: _refuse, ZhtagError: _refuse, Exception: _crashed},
     )
     app.state.service = service
     add_tagging(app, service)
