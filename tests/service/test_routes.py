@@ -107,8 +107,9 @@ def test_each_client_gets_its_own_answer_and_dictionary(server):
             assert own == [f"L{number}"] * (number % 2)
 
 
-def test_info_and_metrics_show_the_live_session(server):
+def test_info_and_metrics_show_the_live_session(server, tagger):
     info = server.get("/info").json()
+    assert info["model"] == tagger.manifest.name
     assert info["provider"] in server.log
     assert server.metric("zhtag_model_info", provider=info["provider"], precision=info["precision"]) == 1
     assert bool(info["device_ids"]) == (info["device"] == "cuda")
