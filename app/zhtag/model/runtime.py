@@ -29,7 +29,8 @@ def load_on_cpu(
 
 
 def load_on_cuda(graph: bytes, weights: bytes, device_id: int) -> onnxruntime.InferenceSession:
-    provider = CUDA, {"device_id": device_id, "sdpa_kernel": _ATTENTION_KERNELS}
+    # With TF32, which is on by default, products in fp32 would keep no more digits than in fp16.
+    provider = CUDA, {"device_id": device_id, "sdpa_kernel": _ATTENTION_KERNELS, "use_tf32": 0}
     return onnxruntime.InferenceSession(
         graph, _options(weights, 1), providers=[provider], enable_fallback=False
     )
