@@ -22,5 +22,8 @@ services:
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/zhtag.json
-    volumes: ["./grafana:/etc/grafana/provisioning:ro"]
+    # One mount of the whole folder would hide the image's plugins/ and alerting/, which Grafana reads too.
+    volumes:
+      - ./grafana/datasources:/etc/grafana/provisioning/datasources:ro
+      - ./grafana/dashboards:/etc/grafana/provisioning/dashboards:ro
     restart: unless-stopped

@@ -4,7 +4,8 @@ kind: Deployment
 metadata: { name: zhtag }
 spec:
   selector: { matchLabels: { app: zhtag } }
-  strategy: { rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } }
+  # An old pod goes first and frees its GPU: with no spare one, a pod that came first would wait for ever.
+  strategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } }
   template:
     metadata:
       labels: { app: zhtag }
@@ -59,7 +60,7 @@ metadata: { name: zhtag }
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: zhtag }
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 8 # At most the GPUs to be had: a pod that waits for one stalls a rollout.
   metrics:
     - type: Pods
       pods:

@@ -9,7 +9,7 @@ groups:
     annotations:
       summary: zhtag does not answer scrapes
   - alert: ZhtagErrors
-    expr: sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|hf)",status=~"5.."}[5m])) / sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|hf)"}[5m])) >
+    expr: sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|hf)",status=~"5.."}[5m])) / sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|hf)"}[5m])) >
       0.01
     for: 5m
     labels:

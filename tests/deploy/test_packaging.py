@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pytest
 import yaml
@@ -42,10 +42,15 @@ def test_compose_files(file, device):
     mounts = [
         mount for each in services.values() for mount in each.get("volumes", ()) if mount["type"] == "bind"
     ]
-    assert sorted(Path(mount["source"]) for mount in mounts) == [
-        ROOT / "deploy/grafana",
-        ROOT / "deploy/prometheus",
-    ]
+    sources = {mount["target"]: Path(mount["source"]) for mount in mounts}
+    assert sources == {
+        "/etc/prometheus": ROOT / "deploy/prometheus",
+        "/etc/grafana/provisioning/datasources": ROOT / "deploy/grafana/datasources",
+        "/etc/grafana/provisioning/dashboards": ROOT / "deploy/grafana/dashboards",
+    }
+    home = PurePosixPath(services["grafana"]["environment"]["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"])
+    (provider,) = yaml.safe_load((sources[str(home.parent)] / "provider.yml").read_text())["providers"]
+    assert (sources[provider["options"]["path"]] / home.name).is_file()
 
 
 def test_kubernetes_manifests_fit_the_schemas():
@@ -54,6 +59,23 @@ def test_kubernetes_manifests_fit_the_schemas():
     ended = subprocess.run(command, capture_output=True, text=True)
     assert ended.returncode == 0 and ended.stdout.count("passed") == 4, ended.stdout + ended.stderr
     assert set(re.findall(r"ZHTAG_\w+", path.read_text())) <= VARIABLES
+
+
+def test_a_rollout_needs_no_spare_gpu_and_leaves_a_pod_serving():
+    documents = yaml.safe_load_all((ROOT / "deploy/kubernetes/zhtag.yml").read_text())
+    specs = {each["kind"]: each["spec"] for each in documents}
+    rollout = specs["Deployment"]["strategy"]["rollingUpdate"]
+    assert (
+        rollout["maxSurge"] == 0 < rollout["maxUnavailable"] < specs["HorizontalPodAutoscaler"]["minReplicas"]
+    )
+
+
+def test_the_dockerfile_passes_hadolint():
+    program = Path(sys.executable).with_name("hadolint")
+    if not program.exists():
+        pytest.skip("needs hadolint, which the dev extra installs on Linux")
+    ended = subprocess.run([program, "--no-color", ROOT / "Dockerfile"], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
 
 
 def test_the_cuda_pins_are_the_cpu_pins_and_nvidias():
