@@ -5,11 +5,13 @@ import sys
 import numpy as np
 import pytest
 
+from tiny import tiny_lexicon_checkpoint
 from zhtag import DeviceError, ModelError
 from zhtag.cli.main import main
 from zhtag.model.folder import WEIGHTS, bundled_path, digest, open_folder
 from zhtag.model.runtime import Widener
 from zhtag.model.session import Session, check_device, cuda_devices
+from zhtag_export.convert import export
 
 OVERWRITING = """
 import pathlib, sys, zhtag
@@ -46,6 +48,11 @@ def test_writing_over_a_folder_leaves_its_running_model_alone(tmp_path, precisio
     """In a process of its own, since a mapped file that shrinks kills with SIGBUS."""
     folder = shutil.copytree(bundled_path(), tmp_path / "model")
     subprocess.run([sys.executable, "-c", OVERWRITING, folder, precision], check=True)
+
+
+def test_so_does_writing_over_a_lexicon_network(tmp_path):
+    export(tiny_lexicon_checkpoint(), tmp_path / "model")
+    subprocess.run([sys.executable, "-c", OVERWRITING, tmp_path / "model", "int8"], check=True)
 
 
 def test_a_folder_that_changes_while_it_is_opened_is_refused(tiny_folder, tmp_path):
