@@ -7,7 +7,7 @@ TORCH ?= torch==2.13.0
 # The large extras are installed uncompiled, and each module is compiled when it is first used.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve test lint bench check-gpu
+.PHONY: serve test lint bench gpu-check check-gpu gpu-dry
 
 serve: $(VENV)/.with-$(EXTRAS)
 	$(BIN)/zhtag serve $(ARGS)
@@ -24,8 +24,12 @@ lint: $(VENV)/.with-dev
 bench: $(VENV)/.with-bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
-check-gpu: $(VENV)/.with-cuda
+gpu-check check-gpu: $(VENV)/.with-cuda,train
 	$(BIN)/python benchmarks/check_gpu.py $(ARGS)
+
+# The real CUDA provider, over a stand-in that computes nothing. Needs gcc, and no GPU.
+gpu-dry: $(VENV)/.with-dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/gpu/dry_*.py $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "zhtag needs Python 3.11 or later: set PYTHON=")'
@@ -36,7 +40,7 @@ $(VENV)/.with-: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.with-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --no-compile --editable '.[$*]' $(if $(filter dev bench,$*),$(TORCH))
+	$(BIN)/pip install --no-compile --editable '.[$*]' $(if $(filter dev bench %train,$*),$(TORCH))
 	touch $@
 
 # Rewrites the image's pins, for every platform. Needs uv.

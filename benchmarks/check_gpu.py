@@ -1,17 +1,24 @@
-"""Checks that CUDA is live and that fp16 agrees with the CPU, then prints throughput and latency."""
+"""Checks on a GPU that fp16 agrees with fp32, then measures each model beside PyTorch."""
 
 import argparse
 import sys
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
-import orjson
-
-from client import drive, lists, singles
-from processes import ZHTAG, Running
-from texts import own_sentences
+import gpu_speed
+from texts import own_sentences, public
 from zhtag import Tagger, ZhtagError
+from zhtag.model.folder import DEFAULT_MODEL
+from zhtag_export.corpora.reader import read_corpus
+from zhtag_export.corpora.sentence import Sentence
+from zhtag_export.evaluation.scoring import compare, overall
 
-AGREEMENT = 99.8
+AGREEMENT, F1_GAP = 99.8, 0.05
+GOLD = {"fine": "pku_test_gold.utf8", "ner": "msra-ner-test.txt"}
+REHEARSED = 12  # Sentences.
+
+Gold = dict[str, list[Sentence]]
 
 
 def all_tags(tagger: Tagger, texts: list[str]) -> list[str]:
@@ -26,41 +33,66 @@ def all_tags(tagger: Tagger, texts: list[str]) -> list[str]:
     return tags
 
 
+def read_gold(given: Sequence[str]) -> Gold:
+    if given:
+        return {task: read_corpus(Path(file)) for task, _, file in (each.partition("=") for each in given)}
+    try:
+        return {task: public(file) for task, file in GOLD.items()}
+    except ZhtagError as error:
+        print(f"F1 IS NOT MEASURED: {error}. Set ZHTAG_CACHE, or give --gold.")
+        return {}
+
+
+def agrees(half: Tagger, texts: list[str], gold: Gold) -> bool:
+    path, device = half.folder.path, half.session.device_name
+    tags, expected = all_tags(half, texts), all_tags(Tagger.load(path, "cpu", precision="fp32"), texts)
+    agreement = 100 * sum(a == b for a, b in zip(tags, expected, strict=True)) / len(tags)
+    print(f"  {agreement:.3f}% of {len(tags):,} tags agree with fp32 on the CPU; {AGREEMENT}% must")
+    passed, full = agreement >= AGREEMENT, Tagger.load(path, device, precision="fp32")  # type: ignore[arg-type]
+    for task, sentences in gold.items():
+        if task in half.manifest.heads:
+            low, high = (overall(compare(each, task, sentences)).f1 for each in (half, full))
+            print(f"  {task} F1 on {len(sentences):,} sentences: {low:.3f} in fp16, {high:.3f} in fp32")
+            passed &= abs(low - high) <= F1_GAP
+    return passed
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", type=Path)
-    parser.add_argument("--text", type=Path, help="a sentence on each line (default: made-up ones)")
-    parser.add_argument("--workers", default="1")
-    parser.add_argument("--rehearse", action="store_true", help="run the fp16 graph on the CPU, briefly")
+    add = parser.add_argument
+    add("--model", action="append", help="may be repeated (default: the bundled ones, and BERT-base's shape)")
+    add("--text", type=Path, help="a sentence on each line (default: made-up ones)")
+    add("--gold", action="append", default=[], metavar="TASK=FILE", help="default: PKU's and MSRA's tests")
+    add("--characters", type=int, default=4_000_000, help="in each measurement of speed")
+    add("--workers", default="1")
+    add("--rehearse", action="store_true", help="run the fp16 graph on the CPU, briefly")
     options = parser.parse_args()
     texts = options.text.read_text("utf-8-sig").splitlines() if options.text else own_sentences()
-    texts, repeats = (texts[:30], 1) if options.rehearse else (texts[:2000], 40)
-    device = "cpu" if options.rehearse else "cuda"
+    texts, gold = [text for text in texts if text.strip()][:2000], read_gold(options.gold)
+    if not texts:
+        parser.error(f"{options.text} holds no text")
+    if options.rehearse:
+        print("A rehearsal on the CPU: its speeds mean nothing.")
+        texts, gold = texts[:REHEARSED], {task: each[:REHEARSED] for task, each in gold.items()}
+    repeats = 1 if options.rehearse else max(options.characters // sum(map(len, texts)), 1)
 
-    half = Tagger.load(options.model, "cpu" if options.rehearse else "cuda", precision="fp16")
-    print(f"{half.session.provider} is live, in {half.session.precision}")
-    tags, expected = (
-        all_tags(half, texts),
-        all_tags(Tagger.load(options.model, "cpu", precision="fp32"), texts),
-    )
-    agreement = 100 * sum(a == b for a, b in zip(tags, expected, strict=True)) / len(tags)
-    print(f"{agreement:.3f}% of {len(tags):,} tags agree with fp32 on the CPU; {AGREEMENT}% must")
+    def load(model: str | Path) -> Tagger:
+        tagger = Tagger.load(model, "cpu" if options.rehearse else "cuda", precision="fp16")
+        print(f"{tagger.manifest.name}: {tagger.session.provider} is live, in fp16", flush=True)
+        return tagger
 
-    model = ("--model", options.model) if options.model else ()
-    with Running(*ZHTAG, "--device", device, "--workers", options.workers, *model) as server:
-        print("the service reports", orjson.loads(server.get("/info"))["provider"])
-        for name, sent, requests, clients in (
-            ("lists of 512, 8 clients", texts * repeats, lists(texts * repeats, 512), 8),
-            ("single texts, 128 clients", texts, singles(texts), 128),
-            ("single texts, 1 client", texts[:30], singles(texts[:30]), 1),
-        ):
-            drive(server.port, requests[:clients], clients)
-            load = drive(server.port, requests, clients)
-            load.results()
-            speed = sum(map(len, sent)) / load.seconds
-            latency = f"p50 {load.milliseconds(50):.1f} ms, p99 {load.milliseconds(99):.1f} ms"
-            print(f"{name}: {speed:,.0f} characters/s, {latency}")
-    sys.exit(agreement < AGREEMENT)
+    failed = []
+    for model in options.model or dict.fromkeys([DEFAULT_MODEL, "news"]):
+        if not agrees(tagger := load(model), texts, gold):
+            failed.append(model)
+        gpu_speed.measure(tagger, texts, repeats, options.workers)
+    if not options.model:
+        with tempfile.TemporaryDirectory() as folder:
+            base = gpu_speed.write_untrained_base(Path(folder, "model"), options.rehearse)
+            gpu_speed.measure(load(base), texts, repeats, options.workers)
+    if failed:
+        sys.exit(f"FAILED: fp16 is too far from fp32 for {', '.join(failed)}; F1 may differ by {F1_GAP}")
+    print("passed")
 
 
 if __name__ == "__main__":
