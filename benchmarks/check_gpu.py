@@ -48,7 +48,7 @@ def agrees(half: Tagger, texts: list[str], gold: Gold) -> bool:
     tags, expected = all_tags(half, texts), all_tags(Tagger.load(path, "cpu", precision="fp32"), texts)
     agreement = 100 * sum(a == b for a, b in zip(tags, expected, strict=True)) / len(tags)
     print(f"  {agreement:.3f}% of {len(tags):,} tags agree with fp32 on the CPU; {AGREEMENT}% must")
-    passed, full = agreement >= AGREEMENT, Tagger.load(path, device, precision="fp32")  # type: ignore[arg-type]
+    passed, full = agreement >= AGREEMENT, Tagger.load(path, device, precision="fp32")
     for task, sentences in gold.items():
         if task in half.manifest.heads:
             low, high = (overall(compare(each, task, sentences)).f1 for each in (half, full))

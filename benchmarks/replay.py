@@ -43,6 +43,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = open_folder(options.model)
     session = ReplayingSession(folder, "cpu")
+    session.shares_rows = False  # So that a row is one text, and comes again.
     session.recorded, session.heads = {}, list(folder.manifest.heads)
     # Threads that start from here on share one core. The model's own, which only record, exist already.
     if hasattr(os, "sched_setaffinity"):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zhtag.model.batches import Job, WindowQueue, width
+from zhtag.model.batches import Job, WindowQueue, shared_places, width
 from zhtag.text.windows import Window
 
 
@@ -43,3 +43,15 @@ def test_a_short_text_does_not_wait_for_long_documents():
 def test_windows_of_a_length_go_together():
     queue = queue_of(*(job(length) for length in [126, 6] * 4))
     assert [[window.size for _, window in queue.take(512)] for _ in range(2)] == [[128] * 4, [8] * 4]
+
+
+@given(st.lists(st.integers(3, 128), min_size=1, max_size=60))
+def test_windows_that_share_rows_neither_overlap_nor_cross_a_rows_end(sizes):
+    row = max(sizes)
+    spans = [range(place, place + size) for place, size in zip(shared_places(sizes, row), sizes, strict=True)]
+    assert len({at for span in spans for at in span}) == sum(sizes)
+    assert all(span[0] // row == span[-1] // row < len(sizes) for span in spans)
+
+
+def test_short_windows_fill_the_rows_of_longer_ones():
+    assert shared_places([10, 3, 7, 4, 6], 10) == [0, 17, 10, 26, 20]

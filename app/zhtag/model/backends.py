@@ -22,9 +22,10 @@ def switch_name(head: str) -> str:
 
 
 class Backend(Protocol):
-    cpu_batch_tokens: int
+    cpu_batch_tokens: int  # For each thread, if they work side by side.
     # On a CPU, each thread takes its own rows of a batch, instead of a share of every product.
     side_by_side: bool
+    shares_rows: bool  # Several windows may lie in one row, since nothing passes between them.
 
     def inputs(self, rows: Ids) -> Inputs:
         """The graph's inputs, for rows of tokens padded with 0."""
@@ -33,6 +34,7 @@ class Backend(Protocol):
 class TransformerBackend:
     cpu_batch_tokens = 512
     side_by_side = False
+    shares_rows = False
 
     def __init__(self, folder: ModelFolder) -> None:
         pass
@@ -65,8 +67,9 @@ class PackedBackend(TransformerBackend):
 
 
 class LexiconBackend:
-    cpu_batch_tokens = 4096
+    cpu_batch_tokens = 1536  # More would leave the cache.
     side_by_side = True  # Its products are too small to share.
+    shares_rows = True
 
     def __init__(self, folder: ModelFolder) -> None:
         assert folder.lexicon is not None

@@ -1,5 +1,6 @@
 """Sharing runs of the model among jobs. Nothing here knows of threads or HTTP."""
 
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
 from itertools import islice
@@ -87,17 +88,35 @@ class WindowQueue:
             del self._jobs[job]
 
 
+def shared_places(sizes: Sequence[int], row_size: int) -> list[int]:
+    """Where each window starts, in rows laid end to end. A row takes the longest windows that still fit."""
+    waiting = sorted(range(len(sizes)), key=sizes.__getitem__)
+    places, place = [0] * len(sizes), 0
+    while waiting:
+        room = row_size - place % row_size
+        if fitting := bisect_right(waiting, room, key=sizes.__getitem__):
+            index = waiting.pop(fitting - 1)
+            places[index], room = place, sizes[index]
+        place += room
+    return places
+
+
 def run_batch(session: Session, batch: Batch) -> None:
     """Runs the model and gives each job its logits."""
-    input_ids = np.zeros((len(batch), width(batch)), np.int32)
-    input_ids[:, 0] = CLS
-    for row, (job, (_, start, end, _, _)) in enumerate(batch):
-        input_ids[row, 1 : end - start + 1] = job.document.tokens[start:end]
-        input_ids[row, end - start + 1] = SEP
+    row_size = width(batch)
+    places: Sequence[int] = range(0, len(batch) * row_size, row_size)
+    if session.shares_rows:
+        places = shared_places([window.size for _, window in batch], row_size)
+    tokens = np.zeros((max(places) // row_size + 1) * row_size, np.int32)
+    for place, (job, (size, start, end, _, _)) in zip(places, batch, strict=True):
+        tokens[place], tokens[place + size - 1] = CLS, SEP
+        tokens[place + 1 : place + size - 1] = job.document.tokens[start:end]
     heads = list({head for job in dict(batch) for head in job.heads})
-    logits = dict(zip(heads, session.run(input_ids, heads), strict=True))
-    for row, (job, (_, start, _, low, high)) in enumerate(batch):
+    outputs = session.run(tokens.reshape(-1, row_size), heads)
+    logits = {head: each.reshape(len(tokens), -1) for head, each in zip(heads, outputs, strict=True)}
+    for place, (job, (_, start, _, low, high)) in zip(places, batch, strict=True):
+        shift = place + 1 - start
         for head in job.heads:
             if head not in job.logits:  # Zeros, since no window covers some of the whitespace.
-                job.logits[head] = np.zeros((len(job.document.tokens), logits[head].shape[2]), np.float32)
-            job.logits[head][low:high] = logits[head][row, low - start + 1 : high - start + 1]
+                job.logits[head] = np.zeros((len(job.document.tokens), logits[head].shape[1]), np.float32)
+            job.logits[head][low:high] = logits[head][low + shift : high + shift]

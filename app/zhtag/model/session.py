@@ -49,6 +49,7 @@ def output_name(head: str) -> str:
 
 class Session:
     device_id: int | None = None  # Which GPU, among those that the process sees.
+    shares_rows = False  # See `Backend`.
 
     def __init__(
         self,
@@ -73,6 +74,7 @@ class Session:
                 kind, reason = "cpu", f", since {error}"
         if kind == "cpu":
             self._start_on_cpu(folder, precision or "int8")
+        self.shares_rows = self._backend.shares_rows
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
         place = self.provider if self.device_id is None else f"{self.provider} ({self.device_name})"
@@ -122,7 +124,7 @@ class Session:
     @property
     def batch_tokens(self) -> int:
         """A good size for a batch: a CPU gains nothing from more, and a GPU needs many."""
-        return 32768 if self.device == "cuda" else self._backend.cpu_batch_tokens
+        return 32768 if self.device == "cuda" else self._backend.cpu_batch_tokens * self._side_by_side.size
 
     def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
         """Each head's logits, [row, position, label], for rows padded with 0."""

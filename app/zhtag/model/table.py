@@ -9,7 +9,6 @@ from zhtag.errors import InputError
 from zhtag.model.manifest import Precision
 from zhtag.model.query import Query
 from zhtag.model.results import json_fields
-from zhtag.model.session import Device
 from zhtag.model.tagger import Tagger
 
 _ENTITY = {
@@ -52,7 +51,7 @@ class TableTagger:
         query: Query,
         column: str = "text",
         model: str | Path | None = None,
-        device: Device = "auto",
+        device: str = "auto",
         precision: Precision | None = None,
         threads: int = 1,
     ) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self, TypedDict, Unpack, cast, overload
+from typing import Self, TypedDict, Unpack, overload
 
 from zhtag.errors import InputError, ModelError
 from zhtag.model import forking
@@ -24,7 +24,7 @@ from zhtag.model.query import (
     schemas,
 )
 from zhtag.model.results import Analysis, Recognition, Redaction, Result, Segmentation
-from zhtag.model.session import Device, Session
+from zhtag.model.session import Session
 from zhtag.text.document import encode
 from zhtag.text.pinyin import syllable_numbers
 from zhtag.text.recognisers.dictionary import Dictionary, Rule
@@ -100,12 +100,15 @@ class Tagger:
     def load(
         cls,
         model: str | Path | None = None,
-        device: Device = "auto",
+        device: str = "auto",
         *,
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """`model` is a folder or a bundled model's name: `fast`, the default, or `news`."""
+        """`model` is a folder or a bundled model's name: `fast`, the default, or `news`.
+
+        `device` is `auto`, `cpu`, `cuda` or `cuda:N`.
+        """
         folder = open_folder(model or default_path())
         return cls(folder, Session(folder, device, precision, threads))
 
@@ -114,7 +117,7 @@ class Tagger:
         path, session = self.folder.path.resolve(), self.session
         model = next((name for name in ("fast", "news") if bundled_path(name).resolve() == path), str(path))
         checksums = tuple(sorted(self.manifest.files.items()))
-        return _load_again, (type(self), model, checksums, session.device, session.precision, session.threads)
+        return _load_again, (type(self), model, checksums, session.device_name, session.precision, session.threads)
 
     @property
     def schemas(self) -> dict[str, list[str]]:
@@ -187,7 +190,7 @@ class Tagger:
 
     def _reopen(self) -> None:
         old = self.session
-        self.session = Session(self.folder, cast(Device, old.device), old.precision, old.threads)
+        self.session = Session(self.folder, old.device_name, old.precision, old.threads)
         forking.watch(self.session)
 
     def prepare(self, texts: Sequence[str], query: Query) -> Job:
@@ -206,7 +209,7 @@ def _load_again(
     kind: type[Tagger],
     model: str,
     checksums: tuple[tuple[str, str], ...],
-    device: Device,
+    device: str,
     precision: Precision,
     threads: int,
 ) -> Tagger:

@@ -84,7 +84,8 @@ class _FloatGraph(Builder):
             hidden = self.op("Add", hidden, self.op("Relu", product))
         if self.config.recurrent:
             hidden = self.op("Add", hidden, self.lstm(hidden, inside))
-        hidden = self.swapped(self.normalised(hidden))
+        # Swapped first, or onnxruntime fuses the sum and the norm into a kernel that is four times slower.
+        hidden = self.normalised(self.swapped(hidden))
         return self.model(lambda name: self.linear(hidden, f"heads.{name}"))
 
 
