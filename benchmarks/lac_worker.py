@@ -7,12 +7,17 @@ import json
 import sys
 import time
 
-from LAC import LAC
+import paddle
 
 _BATCH = 64
 
 
 def main() -> None:
+    # PaddlePaddle 2.6 renamed the package that LAC imports.
+    paddle.fluid = sys.modules["paddle.fluid"] = paddle.base
+    sys.modules["paddle.fluid.core"] = paddle.base.core
+    from LAC import LAC
+
     models = {mode: LAC(mode=mode) for mode in ("seg", "lac")}
     for line in sys.stdin:
         job = json.loads(line)

@@ -67,7 +67,7 @@ class PackedBackend(TransformerBackend):
 
 
 class LexiconBackend:
-    cpu_batch_tokens = 1536  # More would leave the cache.
+    cpu_batch_tokens = 4096  # Enough for short windows to fill the rows of long ones.
     side_by_side = True  # Its products are too small to share.
     shares_rows = True
 

@@ -1,6 +1,7 @@
 """The onnxruntime session, on the device that was asked for or not at all."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -26,6 +27,7 @@ from zhtag.text.document import encode
 
 Device = Literal["auto", "cuda", "cpu"]  # `cuda:N` is a device too: see `check_device`.
 _SMALLEST_PART = 128  # Tokens. Waking a thread for fewer costs more than it saves.
+_LARGEST_PART = 1536  # With more, the hidden states leave the cache.
 _PROBE_WIDTH = 64  # The CPU runs the probe too, at every start.
 _PROBE_LIMIT = 0.05  # Rounding to fp16 makes a difference under 0.01; an answer of zeros makes one over 1.
 
@@ -128,8 +130,10 @@ class Session:
 
     def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
         """Each head's logits, [row, position, label], for rows padded with 0."""
-        count = min(self._side_by_side.size, len(input_ids), input_ids.size // _SMALLEST_PART)
-        if count < 2:
+        count = min(self._side_by_side.size, input_ids.size // _SMALLEST_PART)
+        if count and self._backend.side_by_side and self.device_id is None:
+            count *= math.ceil(input_ids.size / (count * _LARGEST_PART))
+        if (count := min(count, len(input_ids))) < 2:
             return self._run(input_ids, heads)
         parts = self._side_by_side.map(lambda rows: self._run(rows, heads), np.array_split(input_ids, count))
         return [np.concatenate(each) for each in zip(*parts, strict=True)]
