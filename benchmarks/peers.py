@@ -71,16 +71,21 @@ def _cutter(bench: Bench, name: str, cut: Callable[[str], list[str]]) -> Row:
     return Row(f"{name}, in process", bench.characters / seconds, f1=f1(bench.gold, spans))
 
 
-def peers(bench: Bench) -> None:
+def _on_the_same_weights(bench: Bench) -> None:
     report = bench.report
-    jieba.setLogLevel(logging.WARNING)
     slow = report.add(_pipeline(bench))
     for row in report.rows:
         if row.name.startswith("zhtag, lists"):
             report.find("Lists against the pipeline", f"{row.speed / slow.speed:.1f} times")
     report.add(_plain_export(bench))
-    report.add(_cutter(bench, "jieba", jieba.lcut))
-    report.add(_cutter(bench, "rjieba", rjieba.cut))
+
+
+def peers(bench: Bench) -> None:
+    if bench.tagger.manifest.architecture == "transformer":
+        _on_the_same_weights(bench)
+    jieba.setLogLevel(logging.WARNING)
+    bench.report.add(_cutter(bench, "jieba", jieba.lcut))
+    bench.report.add(_cutter(bench, "rjieba", rjieba.cut))
 
 
 def dictionary(bench: Bench) -> None:

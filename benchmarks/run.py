@@ -26,14 +26,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--gold", type=Path, help="segmented sentences (default: the PKU test set, fetched)")
-    parser.add_argument("--sentences", type=int, help="default: 400 on a CPU, 40,000 on CUDA")
+    parser.add_argument(
+        "--sentences", type=int, help="default: 4,000; for a transformer on a CPU 400; on CUDA 40,000"
+    )
     parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path("runs/benchmark"))
     add_model(parser)
     options = parser.parse_args()
     tagger, gold = load_tagger(options), gold_sentences(options.gold)
-    count = options.sentences or (40_000 if tagger.session.device == "cuda" else 400)
+    on_a_cpu = 400 if tagger.manifest.architecture == "transformer" else 4000
+    count = options.sentences or (40_000 if tagger.session.device == "cuda" else on_a_cpu)
     bench = Bench(
         tagger, (gold * (count // len(gold) + 1))[:count], options.workers, options.rounds, Report()
     )

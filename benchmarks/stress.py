@@ -13,6 +13,7 @@ from bench import Bench, megabytes
 from client import Connection, Reply, drive, on_a_clock, once, request, singles
 from processes import Running
 from texts import repeated
+from zhtag.model.folder import bundled_path
 from zhtag_export.convert.folder import export
 from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.training.distill.students import new_student
@@ -103,7 +104,7 @@ def _soak(bench: Bench, server: Running, name: str, count: int) -> None:
 def soak(bench: Bench) -> None:
     """Texts of 1 to 5,000 characters. A very small model lets a CPU get through 20,000 of them."""
     with tempfile.TemporaryDirectory() as folder:
-        export(new_student(load_checkpoint(bench.tagger.folder.path), 1, 16), Path(folder, "small"))
+        export(new_student(load_checkpoint(bundled_path("news")), 1, 16), Path(folder, "small"))
         with bench.serve("--threads", 1, model=Path(folder, "small")) as server:
             _soak(bench, server, "a small random model", 20_000)
     with bench.serve() as server:

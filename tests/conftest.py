@@ -14,7 +14,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def tagger():
-    return Tagger.load(device="cpu")
+    """The released model, whose exact answers never change."""
+    return Tagger.load("news", "cpu")
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ EXAMPLES = [
 
 def comparable(output):
     """A score's last digits differ between processors."""
-    if output[0] not in "{[":
+    if not output.startswith(("{", "[{")):
         return output.strip()
     return json.loads(output, parse_float=lambda number: pytest.approx(float(number), abs=0.02))
 
@@ -32,7 +32,7 @@ def test_examples_show_real_output(server, command, shown):
     output = subprocess.run(
         command, shell=True, env=variables, capture_output=True, check=True
     ).stdout.decode()
-    assert (json.loads(output) if output[0] in "{[" else output.strip()) == comparable(shown)
+    assert (json.loads(output) if output.startswith(("{", "[{")) else output.strip()) == comparable(shown)
 
 
 def test_the_python_examples_run():

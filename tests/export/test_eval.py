@@ -7,7 +7,7 @@ from zhtag.cli.main import main
 
 def evaluate(tmp_path, capsys, content, task, *options):
     (tmp_path / "gold.txt").write_text(content, "utf-8")
-    main(["eval", str(tmp_path / "gold.txt"), "--task", task, *map(str, options)])
+    main(["eval", str(tmp_path / "gold.txt"), "--task", task, "--model", "news", *map(str, options)])
     return capsys.readouterr().out
 
 
