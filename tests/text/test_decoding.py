@@ -93,9 +93,9 @@ def test_repairing_locally_finds_what_a_full_search_does(make, labels, legal, bi
 
 @pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
 @pytest.mark.parametrize("period", [1, 3, 2000])
-def test_a_long_stretch_in_blocks_is_as_good_as_step_by_step(make, labels, legal, period):
+def test_a_long_stretch_under_learned_transitions_gets_the_best_path(make, labels, legal, period):
     rng = np.random.default_rng(period)
-    for size in (600, 625, 626, 1501):  # Whole blocks, and a last one of a single position.
+    for size in (600, 1501):
         scheme = make(labels, learn(rng, labels, True))
         logits, edges = problem(rng, size, labels)
         logits = logits[np.arange(size) % period]  # Repeated text has many equally good paths.

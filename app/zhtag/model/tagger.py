@@ -117,7 +117,14 @@ class Tagger:
         path, session = self.folder.path.resolve(), self.session
         model = next((name for name in ("fast", "news") if bundled_path(name).resolve() == path), str(path))
         checksums = tuple(sorted(self.manifest.files.items()))
-        return _load_again, (type(self), model, checksums, session.device_name, session.precision, session.threads)
+        return _load_again, (
+            type(self),
+            model,
+            checksums,
+            session.device_name,
+            session.precision,
+            session.threads,
+        )
 
     @property
     def schemas(self) -> dict[str, list[str]]:

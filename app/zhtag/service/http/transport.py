@@ -80,8 +80,8 @@ class TaggingRoute(APIRoute):
 class Shortcut:
     """Middleware that hands a tagging request straight to its route's handler.
 
-    FastAPI's routing, exit stacks and exception layers have nothing to do for it, and would add a quarter
-    to its cost.
+    FastAPI's routing, exit stacks and exception layers have nothing to do for it, and would add about a
+    tenth to the cost of a sentence under load.
     """
 
     def __init__(self, app: ASGIApp, routes: Iterable[BaseRoute]) -> None:

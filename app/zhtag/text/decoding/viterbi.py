@@ -1,15 +1,10 @@
 """The best legal sequence of tags."""
 
-from math import isqrt
-
 import numpy as np
 
 from zhtag.text.arrays import Bytes, Floats, Ints, covered
 from zhtag.text.decoding.lanes import lanes, stretches
 from zhtag.text.decoding.schemes import Scheme
-
-# Splitting a long stretch costs labels³ for each position, which beats a numpy call only for few labels.
-_LONG, _FEW_LABELS = 600, 17
 
 
 def best_path(scores: Floats, edges: Bytes, scheme: Scheme) -> Ints:
@@ -34,37 +29,6 @@ def best_path(scores: Floats, edges: Bytes, scheme: Scheme) -> Ints:
 
 
 def _viterbi(scores: Floats, edges: Bytes, scheme: Scheme, starts: Ints, ends: Ints, path: Ints) -> None:
-    long = ends - starts >= _LONG
-    if long.any() and len(scheme.labels) <= _FEW_LABELS:
-        for start, end in zip(starts[long].tolist(), ends[long].tolist(), strict=True):
-            _in_blocks(scores[start:end], edges[start:end], scheme, path[start:end])
-        starts, ends = starts[~long], ends[~long]
-    _side_by_side(scores, edges, scheme, starts, ends, path)
-
-
-def _in_blocks(scores: Floats, edges: Bytes, scheme: Scheme, path: Ints) -> None:
-    """Finds the best path's label at the start of each of √n blocks, which are then independent."""
-    size, labels = scores.shape
-    block = isqrt(size)
-    pins = np.arange(0, size, block)
-    # The best score across each block: [label at its start, label at its end, block].
-    across = np.where(np.eye(labels), 0, -np.inf)[..., None].repeat(len(pins), axis=2)
-    transitions = np.moveaxis(scheme.transitions, 0, 2)
-    for step in range(1, block + 1):
-        live = across[..., : len(edges[step::block])]
-        options = live[:, :, None] + transitions.take(edges[step::block], axis=2)
-        live[:] = options.max(axis=1) + scores[step::block].T
-    bests = [scores[0].astype(np.float64)]
-    for matrix in np.moveaxis(across, 2, 0):
-        bests.append((bests[-1][:, None] + matrix).max(axis=0))
-    label, pinned = bests.pop().argmax(), scores.copy()
-    for index in reversed(range(len(pins))):
-        label = (bests[index] + across[:, label, index]).argmax()
-        pinned[pins[index], np.arange(labels) != label] = -np.inf
-    _side_by_side(pinned, edges, scheme, pins, np.minimum(pins + block + 1, size), path)
-
-
-def _side_by_side(scores: Floats, edges: Bytes, scheme: Scheme, starts: Ints, ends: Ints, path: Ints) -> None:
     for _, low, high, steps in lanes(starts, ends):
         # Sums over a long stretch outgrow float32's precision.
         best = scores[low].astype(np.float64)
