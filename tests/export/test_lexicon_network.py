@@ -66,6 +66,18 @@ def test_int8_logits_depend_on_neither_neighbours_nor_threads(folder):
     np.testing.assert_allclose(together, alone, atol=1e-4)
 
 
+def test_entities_under_the_least_score_are_not_reported_but_are_redacted(tmp_path):
+    checkpoint, taggers = tiny_lexicon_checkpoint(), []
+    for least in (0, 0.25):
+        checkpoint.config.least_score = least
+        export(checkpoint, tmp_path / str(least))
+        taggers.append(Tagger.load(tmp_path / str(least), "cpu"))
+    (plain, strict), texts = taggers, random_texts(40)
+    assert plain.ner(texts) != strict.ner(texts) == plain.ner(texts, min_score=0.25)
+    assert strict.redact(texts) == plain.redact(texts)
+    assert load_checkpoint(strict.folder.path).config.least_score == 0.25
+
+
 def test_listed_words_match_in_any_width_case_and_script(folder):
     tagger = Tagger.load(folder, "cpu")
     for text in ("国家统计局iphone", "國家統計局ＩＰｈｏｎｅ"):

@@ -73,8 +73,15 @@ def test_an_entitys_edge_makes_no_non_word(tagger):
 
 
 @given(st.text("巴黎奥运会开幕了林晓舟，a1 ", max_size=60))
-def test_a_heads_entities_cut_no_fine_word(tiny, text):
-    assert tiny.analyze(text, schema=["ner", "ner_fine"]).words == tiny.segment(text).words
+def test_a_heads_entities_end_where_a_word_of_either_standard_does(tiny, text):
+    edges = {edge for span in tiny.segment(text, granularity="search").spans for edge in span}
+    for entity in tiny.analyze(text, schema=["ner", "ner_fine"]).entities:
+        assert {entity.start, entity.end} <= edges
+
+
+def test_countries_named_by_one_character_stay_apart(tagger):
+    text = "他在访华期间谈到了中美关系"
+    assert [each.text for each in tagger.analyze(text).entities] == ["华", "中", "美"]
 
 
 @given(st.text("唉蓝色re....//-·，！…✅→￥（", max_size=40))

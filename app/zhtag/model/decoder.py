@@ -95,11 +95,10 @@ class _Decoding:
             for name, recogniser in RECOGNISERS.items()
             if name in query.schemas and name not in heads
         ]
-        inside_words = None
-        if heads and query.granularity is not None:
-            inside_words = self._edges == FREE
-            inside_words[self._cut(finest_head(self._manifest))[0]] = False
-        ranked += [self._named(head, inside_words) for head in heads]
+        inside_words = self._inside_words() if heads and query.granularity is not None else None
+        least = 0 if query.redaction else self._manifest.least_score
+        for head in heads:
+            ranked.append([span for span in self._named(head, inside_words) if span.score >= least])
         if query.min_score:
             ranked = [[span for span in spans if span.score >= query.min_score] for spans in ranked]
         if query.redaction:
@@ -110,6 +109,17 @@ class _Decoding:
             return NO_ENTITIES
         starts, ends, labels, scores, values = zip(*spans, strict=True)
         return Entities(np.array(starts), np.array(ends), list(labels), list(scores), values)
+
+    def _inside_words(self) -> Bools:
+        """The edges at which an entity would leave a non-word."""
+        starts, ends = self._cut(finest_head(self._manifest))
+        inside: Bools = self._edges == FREE
+        inside[starts] = False
+        # Two characters that another standard cuts apart are both words, as in 访华 and 中美.
+        middles = starts[ends - starts == 2] + 1
+        for head in self._heads("words"):
+            inside[middles[np.isin(middles, self._cut(head)[0])]] = False
+        return inside
 
     def _named(self, head: str, inside_words: Bools | None = None) -> list[Found]:
         return best_entities(

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-FORMAT_VERSION = 3  # 2 added `transitions` and `syllables`; 3 added `architecture`.
+FORMAT_VERSION = 3  # 2 added `transitions` and `syllables`; 3, `architecture` and `least_score`.
 HEAD_NAME = r"^[a-z][a-z0-9_]*$"
 
 Architecture = Literal["transformer", "lexicon"]
@@ -49,4 +49,6 @@ class Manifest(BaseModel):
     window: Annotated[int, Field(ge=8)]
     heads: Annotated[dict[Annotated[str, Field(pattern=HEAD_NAME)], Head], Field(min_length=1)]
     syllables: tuple[str, ...] = ()  # Of a model that reads pinyin.
+    # An entity that scores less is too likely to be wrong. Redaction and the index still take it.
+    least_score: float = Field(0, ge=0, le=1, exclude_if=lambda score: not score)
     files: dict[str, str]  # The SHA-256 of each.

@@ -114,7 +114,7 @@ class Query:
         self._check_values(manifest)
         wanted = {*self._granularity_heads(manifest), *self._schema_heads(manifest), self.soft_head(manifest)}
         if self.granularity is not None and self.schema is not None:
-            wanted.add(finest_head(manifest))
+            wanted.update(_heads_of_kind(manifest, "words"))
         if self.pos:
             if POS not in (classes := _heads_of_kind(manifest, "classes")):
                 raise InputError(f"pos: the model has no classes head {POS!r}; it has {_listed(classes)}")

@@ -105,7 +105,7 @@ class Tagger:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """`model` is a folder or a bundled model's name: `fast`, the default, or `news`.
+        """`model` is a folder or a bundled model's name: `news`, the default, or `fast`.
 
         `device` is `auto`, `cpu`, `cuda` or `cuda:N`.
         """

@@ -63,6 +63,7 @@ class LexiconConfig:
     pair_size: int
     dilations: list[int]
     recurrent: bool
+    least_score: float = 0
     model_type: str = "lexicon"
 
 
@@ -108,6 +109,7 @@ class Checkpoint:
             name=name,
             window=self.window,
             heads=heads,
+            least_score=0 if self.lexicon is None else self.config.least_score,
             syllables=syllables,
             files=files,
         )

@@ -118,6 +118,7 @@ class LexiconSettings(_Fields):
     dilations: list[Literal[1, 2]] = [1, 2]
     recurrent: bool = True
     feature_dropout: float = Field(0.15, ge=0, lt=1)
+    least_score: Share = 0  # Of an entity that is reported.
 
     @model_validator(mode="after")
     def _has_few_kinds(self) -> Self:

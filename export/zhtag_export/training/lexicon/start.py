@@ -135,6 +135,7 @@ def first_checkpoint(
         settings.pair_width,
         list(settings.dilations),
         settings.recurrent,
+        settings.least_score,
     )
     tensors = LexiconNetwork(config, heads, lexicon).tensors()
     tensors |= {"encoder.characters.weight": characters, "encoder.pairs.weight": pairs}
