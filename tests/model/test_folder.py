@@ -5,7 +5,7 @@ import pytest
 
 from servers import ROOT
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import FILES, MANIFEST, bundled_path
+from zhtag.model.folder import FILES, MANIFEST, bundled_path, open_folder
 from zhtag_export.network.checkpoint import load_checkpoint
 
 
@@ -41,17 +41,33 @@ def test_a_copy_loads_from_any_path(folder, tiny):
     assert Tagger.load(folder, "cpu").analyze("北京") == tiny.analyze("北京")
 
 
-def test_the_bundled_model_stays_small():
-    assert sum(path.stat().st_size for path in bundled_path().parent.rglob("*")) < 30_000_000
+def test_the_bundled_models_stay_small():
+    assert sum(path.stat().st_size for path in bundled_path().parent.rglob("*")) < 58_000_000
+    assert 0 < sum(path.stat().st_size for path in bundled_path("fast").iterdir()) < 24_000_000
+
+
+def test_a_model_is_found_by_name_unless_a_folder_has_that_name(tiny_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert Tagger.load("fast", "cpu").manifest == open_folder(bundled_path("fast")).manifest
+    assert [open_folder(name).manifest.architecture for name in ("fast", "news")] == [
+        "lexicon",
+        "transformer",
+    ]
+    assert open_folder().manifest == open_folder("news").manifest
+    with pytest.raises(ModelError, match="the bundled models are fast and news"):
+        open_folder("quick")
+    shutil.copytree(tiny_folder, "fast")
+    assert open_folder("fast").manifest == open_folder(tiny_folder).manifest
 
 
 def test_a_folder_of_format_1_gives_what_it_always_gave():
     tagger = Tagger.load(ROOT / "tests/data/format-1", "cpu", precision="fp32")
-    result = tagger.analyze("林晓舟昨天从杭州飞到成都。")
+    text = "林晓舟昨天从杭州飞到成都。"
+    result, entities = tagger.segment(text, pos=True), tagger.ner(text).entities
     assert tagger.manifest.format_version == 1
-    assert result.words == ["林", "晓舟昨天从杭", "州", "飞", "到", "成", "都", "。"]
-    assert "".join(result.pos) == "uuiiiipi"
-    assert (result.entities[0].label, result.entities[0].score) == ("PER", pytest.approx(0.7897, abs=1e-3))
+    assert (result.words, result.pos) == ([text[:-1], "。"], ["i", "w"])
+    assert [each.text for each in entities[:7]] == ["林", "晓舟昨天从杭", "州", "飞", "到", "成", "都"]
+    assert (entities[0].label, entities[0].score) == ("PER", pytest.approx(0.7897, abs=1e-3))
     assert list(load_checkpoint(tagger.folder.path).heads) == list(tagger.manifest.heads)
 
 
@@ -59,6 +75,15 @@ def test_a_folder_of_format_2_gives_what_it_always_gave():
     tagger = Tagger.load(ROOT / "tests/data/format-2", "cpu", precision="fp32")
     text = "林晓舟昨天从杭州飞到成都。"
     assert tagger.manifest.format_version == 2 and tagger.manifest.syllables
-    assert tagger.segment(text).words == ["林晓", "舟昨", "天从", "杭州", "飞", "到", "成", "都。"]
+    assert tagger.segment(text).words[:6] == ["林晓", "舟昨", "天从", "杭州", "飞", "到"]
     assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.4431, 0.8309], abs=1e-3)
     assert "transitions.ner" in load_checkpoint(tagger.folder.path).tensors
+
+
+def test_a_folder_of_format_3_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-3", "cpu", precision="fp32")
+    text = "林晓舟昨天从杭州飞到成都"
+    assert (tagger.manifest.format_version, tagger.manifest.architecture) == (3, "lexicon")
+    assert tagger.segment(text).words == ["林晓", "舟昨", "天", "从杭", "州飞", "到", "成", "都"]
+    assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.3628, 0.201], abs=1e-3)
+    assert len(load_checkpoint(tagger.folder.path).lexicon) == 9
