@@ -7,7 +7,7 @@ import pytest
 
 import tiny
 from servers import ROOT
-from zhtag.model.folder import default_path, open_folder
+from zhtag.model.folder import bundled_path, open_folder
 from zhtag_export.convert import export
 from zhtag_export.network.heads import with_heads
 
@@ -81,6 +81,6 @@ def test_the_lexicon_network_never_leaves_the_gpu(cuda, lexicon_folder, precisio
     assert_only_logits_come_back(cuda, lexicon_folder, ["fine", "pos"], bytes_each)
 
 
-def test_nor_does_the_default_model(cuda):
-    one_batch(cuda, default_path(), "fp16", "fine")
-    assert_only_logits_come_back(cuda, default_path(), ["fine"], 2)
+def test_nor_does_the_bundled_lexicon_network(cuda):
+    one_batch(cuda, bundled_path("fast"), "fp16", "fine")
+    assert_only_logits_come_back(cuda, bundled_path("fast"), ["fine"], 2)
