@@ -12,8 +12,9 @@ unexport PYTHONDONTWRITEBYTECODE
 serve: $(VENV)/.with-$(EXTRAS)
 	$(BIN)/zhtag serve $(ARGS)
 
+# Three workers keep two cores busy, since many tests wait for a server.
 test: $(VENV)/.with-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.with-dev
 	$(BIN)/ruff check .
