@@ -1,4 +1,5 @@
 import logging
+from functools import partial
 
 import pytest
 import torch
@@ -6,7 +7,6 @@ import torch
 from zhtag.model.folder import WEIGHTS
 from zhtag_export.convert.folder import export
 from zhtag_export.network.checkpoint import TENSORS, load_checkpoint
-from zhtag_export.training.loop import Trainer
 
 FIRST = "zhtag-news-3x768"
 
@@ -14,25 +14,19 @@ FIRST = "zhtag-news-3x768"
 @pytest.mark.parametrize("named", [True, False], ids=["named", "saved before states named it"])
 @pytest.mark.parametrize("command", ["train", "pretrain"])
 def test_a_run_begun_with_an_earlier_bundled_model_resumes_with_it(
-    files, trained, zhtag, tmp_path, monkeypatch, caplog, command, named
+    files, trained, zhtag, interrupted, tmp_path, monkeypatch, caplog, command, named
 ):
     options, result = {
         "train": (("--task", f"own={files}/drugs.jsonl"), WEIGHTS),
         "pretrain": ((files / "words.txt", "--masking", "wwm", "--base", files / "bert"), TENSORS),
     }[command]
 
-    def run(out, bundled):
+    def run(out, bundled, start=zhtag):
         monkeypatch.setenv("ZHTAG_BUNDLED", str(bundled))
-        zhtag(command, *options, "--steps", 4, "--save-seconds", 0, "--out", tmp_path / out)
-
-    def save_and_stop(trainer, save=Trainer._save):
-        save(trainer)
-        raise InterruptedError
+        start(command, *options, "--steps", 4, "--save-seconds", 0, "--out", tmp_path / out)
 
     export(load_checkpoint(trained), tmp_path / FIRST)
-    with monkeypatch.context() as patch, pytest.raises((InterruptedError, SystemExit)):
-        patch.setattr(Trainer, "_save", save_and_stop)
-        run("stopped", tmp_path / FIRST)
+    run("stopped", tmp_path / FIRST, partial(interrupted, step=1))
     if not named:
         state = torch.load(path := tmp_path / "stopped.unfinished/state.pt")
         del state["bundled"]
