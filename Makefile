@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later. Examples: make serve ARGS="--port 9000"; make serve EXTRAS=cuda
+# Needs only Python 3.11 or later. Examples: make serve ARGS="--port 9000"; make serve MODEL=base EXTRAS=cuda
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -9,8 +9,12 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint bench gpu-check check-gpu gpu-dry
 
-serve: $(VENV)/.with-$(EXTRAS)
-	$(BIN)/zhtag serve $(ARGS)
+serve: $(VENV)/.with-$(EXTRAS) $(if $(filter base,$(MODEL)),$(VENV)/.base)
+	$(BIN)/zhtag serve $(if $(MODEL),--model '$(MODEL)') $(ARGS)
+
+$(VENV)/.base: models/base/adapter.safetensors | $(VENV)/.with-export
+	$(BIN)/zhtag export base
+	touch $@
 
 # Three workers keep two cores busy, since many tests wait for a server.
 test: $(VENV)/.with-dev

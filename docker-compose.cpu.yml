@@ -4,7 +4,7 @@ services:
   zhtag:
     extends: { file: deploy/compose.yml, service: zhtag }
     image: zhtag:cpu
-    build: { context: ., args: { FLAVOR: cpu } }
+    build: { context: ., args: { FLAVOR: cpu, MODEL: "${MODEL:-}" } }
     environment: { ZHTAG_DEVICE: cpu }
   prometheus:
     extends: { file: deploy/compose.yml, service: prometheus }

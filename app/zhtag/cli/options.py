@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, get_args
 
+from zhtag.model.folder import DEFAULT_MODEL
 from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode, Offsets, Query
 from zhtag.model.session import Device, UnknownDevice, check_device
@@ -92,7 +93,10 @@ def read_query(options: argparse.Namespace) -> Query:
 
 def add_model(parser: argparse.ArgumentParser, device: bool = True) -> None:
     parser.add_argument(
-        "--model", type=Path, metavar="NAME|DIR", help="fast (default), news, base, or a model folder"
+        "--model",
+        type=Path,
+        metavar="NAME|DIR",
+        help=f"fast, news, base or a folder (default: {DEFAULT_MODEL})",
     )
     if device:
         parser.add_argument("--device", type=_device, default="auto", metavar="{auto,cuda,cuda:N,cpu}")

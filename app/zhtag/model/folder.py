@@ -29,6 +29,7 @@ BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the pla
 # Each bundled model's folder in a wheel's package, and in a checkout.
 _BUNDLED = {"fast": ("bundled_fast", "models/fast"), "news": ("bundled", "models/default")}
 DEFAULT_MODEL = "news"
+BASE = "base"  # Too large to bundle, so `zhtag export base` makes it in the cache.
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,29 @@ class ModelFolder:
     lexicon: Lexicon | None = None  # A transformer has none.
 
 
+def _shipped(installed: str, checked_out: str) -> Path:
+    package = Path(__file__).resolve().parents[1]
+    return package / installed if (package / installed).is_dir() else package.parents[1] / checked_out
+
+
 def bundled_path(name: str = "news") -> Path:
     if name == "news" and (earlier := os.environ.get(BUNDLED_VARIABLE)):
         return Path(earlier)
-    package = Path(__file__).resolve().parents[1]
-    installed, checked_out = _BUNDLED[name]
-    return package / installed if (package / installed).is_dir() else package.parents[1] / checked_out
+    return _shipped(*_BUNDLED[name])
+
+
+def adapter_path() -> Path:
+    """What `base` is made from."""
+    return _shipped("base_adapter", "models/base")
+
+
+def default_cache() -> Path:
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("ZHTAG_CACHE") or caches / "zhtag")
+
+
+def base_path() -> Path:
+    return default_cache() / "models" / BASE
 
 
 def default_path() -> Path:
@@ -53,8 +71,15 @@ def default_path() -> Path:
 
 
 def model_path(model: str | Path) -> Path:
-    """A folder, or the bundled model of that name. A folder that exists wins."""
-    return bundled_path(str(model)) if str(model) in _BUNDLED and not Path(model).is_dir() else Path(model)
+    """A folder, or the model of that name. A folder that exists wins."""
+    name = str(model)
+    if name not in (*_BUNDLED, BASE) or Path(model).is_dir():
+        return Path(model)
+    if name != BASE:
+        return bundled_path(name)
+    if not base_path().is_dir():
+        raise ModelError(f"the model {BASE} is not in {base_path().parent} yet: run `zhtag export {BASE}`")
+    return base_path()
 
 
 def folder_files(architecture: Architecture) -> tuple[str, ...]:
@@ -103,7 +128,7 @@ def _lexicon(content: bytes) -> Lexicon:
 
 
 def open_folder(path: str | Path | None = None) -> ModelFolder:
-    """A folder, or a bundled model by its name. With neither, `news`, which training starts from."""
+    """A folder, or a model by its name. With neither, `news`, which training starts from."""
     path = bundled_path() if path is None else model_path(path)
     manifest = _read_manifest(path)
     names = _stored_files(manifest)

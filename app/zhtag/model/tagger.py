@@ -105,7 +105,7 @@ class Tagger:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """`model` is a folder or a bundled model's name: `news`, the default, or `fast`.
+        """`model` is a folder or a model's name: `news`, the default, `fast` or `base`.
 
         `device` is `auto`, `cpu`, `cuda` or `cuda:N`.
         """

@@ -17,7 +17,7 @@ class Settings(BaseModel):
 
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on")
-    model: Path | None = Field(None, description=f"fast, news or a model folder (default: {DEFAULT_MODEL})")
+    model: Path | None = Field(None, description=f"fast, news, base or a folder (default: {DEFAULT_MODEL})")
     device: Annotated[str, AfterValidator(check_device)] = Field(
         "auto", description="auto, cpu, cuda or cuda:N; the last two fail if CUDA is not live"
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from zhtag.cli.options import add_device, add_encoding
 from zhtag.errors import ZhtagError
-from zhtag_export.corpora.fetch import default_cache
+from zhtag.model.folder import default_cache
 from zhtag_export.corpora.reader import FORMATS
 
 
@@ -32,12 +32,20 @@ def add_schedule(parser: argparse.ArgumentParser) -> None:
     add_device(parser)
 
 
-def need_training_libraries() -> None:
-    if missing := [name for name in ("torch", "transformers", "onnx", "safetensors") if not find_spec(name)]:
+def _need(extra: str, *libraries: str) -> None:
+    if missing := [name for name in libraries if not find_spec(name)]:
         raise ZhtagError(
-            f"this command needs the `train` extra ({', '.join(missing)} not found): "
-            "run pip install '.[train]' in zhtag's folder"
+            f"this command needs the `{extra}` extra ({', '.join(missing)} not found): "
+            f"run pip install '.[{extra}]' in zhtag's folder"
         )
+
+
+def need_training_libraries() -> None:
+    _need("train", "torch", "transformers", "onnx", "safetensors")
+
+
+def need_export_libraries() -> None:
+    _need("export", "transformers", "onnx", "safetensors", "filelock")
 
 
 def show_progress() -> None:

@@ -8,19 +8,16 @@ from safetensors.numpy import save
 from zhtag.model.folder import GRAPHS, MANIFEST, PACKED, WEIGHTS, digest, folder_files, open_folder
 from zhtag.model.manifest import Precision
 from zhtag_export.convert import lexicon_graph, transformer_graph
-from zhtag_export.convert.parity import check_parity
 from zhtag_export.destination import staged
 from zhtag_export.network.characters import unify
 from zhtag_export.network.checkpoint import Checkpoint, write_description
-from zhtag_export.network.encoders import build_network
 from zhtag_export.network.quantize import quantize
 
 _GRAPH_WRITERS = {"transformer": transformer_graph.build_graph, "lexicon": lexicon_graph.build_graph}
 
 
-def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precision, float]:
-    """Fills the folder `path` and checks it. Returns each precision's error."""
-    build_network(checkpoint)  # Names a missing or misshapen tensor.
+def write_files(checkpoint: Checkpoint, path: Path, name: str) -> Checkpoint:
+    """Needs no torch. Returns the checkpoint as it was written."""
     checkpoint = replace(checkpoint, character_ids=unify(checkpoint.character_ids))
     write_description(checkpoint, path)
     (path / WEIGHTS).write_bytes(save(quantize(checkpoint.tensors)))
@@ -34,7 +31,16 @@ def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precisio
         files[PACKED] = digest(path / PACKED)
     manifest = checkpoint.manifest(name, files)
     (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
-    return check_parity(checkpoint, open_folder(path))
+    return checkpoint
+
+
+def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precision, float]:
+    """Fills the folder `path` and checks it against torch. Returns each precision's error."""
+    from zhtag_export.convert.parity import check_parity
+    from zhtag_export.network.encoders import build_network
+
+    build_network(checkpoint)  # Names a missing or misshapen tensor.
+    return check_parity(write_files(checkpoint, path, name), open_folder(path))
 
 
 def export(checkpoint: Checkpoint, out: Path, name: str | None = None) -> dict[Precision, float]:

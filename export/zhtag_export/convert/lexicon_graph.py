@@ -12,7 +12,7 @@ from zhtag.text.document import SEP, UNK
 from zhtag.text.lexicon import MATCH_BITS
 from zhtag_export.convert.builder import Builder
 from zhtag_export.network.checkpoint import Checkpoint
-from zhtag_export.network.lexicon import EPSILON, LIMIT, MATCH_SCALE, SHUT
+from zhtag_export.network.lexicon_constants import EPSILON, LIMIT, MATCH_SCALE, SHUT
 from zhtag_export.network.quantize import SCALE
 
 _ZERO = 128  # As uint8.

@@ -10,9 +10,8 @@ from zhtag.model.backends import INPUT, KEPT, LENGTHS, OFFSETS, PLACES, STARTS, 
 from zhtag.model.manifest import Precision
 from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.convert.builder import Builder
-from zhtag_export.network.checkpoint import Checkpoint, extra
+from zhtag_export.network.checkpoint import LSTM_WIDTH, Checkpoint, extra
 from zhtag_export.network.quantize import SCALE
-from zhtag_export.network.transformer import LSTM_WIDTH
 
 
 class _FloatGraph(Builder):

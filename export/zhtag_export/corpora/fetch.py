@@ -1,7 +1,6 @@
 """Downloading the public corpora into a cache."""
 
 import http.client
-import os
 import shutil
 import tempfile
 import tomllib
@@ -11,6 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from zhtag.errors import FileError, InputError
+from zhtag.model.folder import default_cache as default_cache
 from zhtag.model.folder import digest
 
 
@@ -21,11 +21,6 @@ class PublicFile:
     sha256: str
     credit: str
     terms: str
-
-
-def default_cache() -> Path:
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("ZHTAG_CACHE") or caches / "zhtag")
 
 
 def catalogue(mirror: str | None = None) -> dict[str, PublicFile]:

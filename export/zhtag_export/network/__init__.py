@@ -1,5 +1,11 @@
 """Encoders, heads and adapters in torch, and the checkpoints that hold them."""
 
-from zhtag_export.network.transformer import LSTM_WIDTH, Network
+from importlib import import_module
+from typing import Any
 
-__all__ = ["LSTM_WIDTH", "Network"]
+
+def __getattr__(name: str) -> Any:
+    """Imported late, since checkpoints and adapters must open without torch."""
+    if name in ("LSTM_WIDTH", "Network"):
+        return getattr(import_module(f"{__name__}.transformer"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -16,8 +16,10 @@ from zhtag_export.destination import ADAPTER, ADAPTER_TENSORS
 from zhtag_export.network.bases import first_layers, load_base
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.network.heads import with_heads
-from zhtag_export.network.transformer import Network
 from zhtag_export.recipes.plan import AdapterSettings, HeadStyle
+
+if TYPE_CHECKING:  # Merging needs no torch.
+    from zhtag_export.network.transformer import Network
 
 _DOWN, _UP = ".lora_A.default.weight", ".lora_B.default.weight"  # peft's names.
 
@@ -38,7 +40,7 @@ class AdapterCard(BaseModel):
     cursors: list[int] = []
 
 
-def add_adapter(network: Network, settings: AdapterSettings, first_layer: int) -> None:
+def add_adapter(network: "Network", settings: AdapterSettings, first_layer: int) -> None:
     """To every linear layer from `first_layer` up. All of the encoder's own weights stop training."""
     from peft import LoraConfig, inject_adapter_in_model  # Slow to import.
 

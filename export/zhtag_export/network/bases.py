@@ -4,9 +4,8 @@ import copy
 from dataclasses import replace
 from typing import Any
 
-import torch
 import transformers
-from transformers import BertConfig, BertForPreTraining, BertTokenizer
+from transformers import BertConfig
 
 from zhtag.errors import InputError, ModelError
 from zhtag.model.folder import MANIFEST, bundled_path, model_path
@@ -15,6 +14,7 @@ from zhtag_export.network.characters import build_table
 from zhtag_export.network.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint
 
 WINDOW = 128
+_ENCODER = ("bert.embeddings", "bert.encoder")
 
 
 def load_base(name: str | None) -> Checkpoint:
@@ -45,29 +45,30 @@ def first_layers(base: Checkpoint, count: int | None) -> Checkpoint:
 
 
 def _load_bert(name: str) -> Checkpoint:
-    # Only the BERT classes are named, so a checkpoint's own code never runs.
+    # Only the BERT classes are named, so a checkpoint's own code never runs. These two import torch.
+    from transformers import BertForPreTraining, BertTokenizer
+
     fields, _ = BertConfig.get_config_dict(name)
     if not fields:
         raise ModelError(f"cannot load the base {name}: it has no config.json")
     check_architecture(fields, name)
-    loaded: Any = BertForPreTraining.from_pretrained(name, dtype=torch.float32, output_loading_info=True)
+    loaded: Any = BertForPreTraining.from_pretrained(name, dtype="float32", output_loading_info=True)
     model, absent = loaded[0], set(loaded[1]["missing_keys"])
-    state = {key: each.numpy() for key, each in model.state_dict().items()}
-    tensors = {
-        key: each for key, each in state.items() if key.startswith(("bert.embeddings", "bert.encoder"))
-    }
-    if missing := sorted(absent & set(tensors)):
+    if missing := sorted(key for key in absent if key.startswith(_ENCODER)):
         raise ModelError(f"the base {name} lacks {len(missing)} of BERT's tensors, such as {missing[0]}")
     vocabulary = BertTokenizer.from_pretrained(name).get_vocab()
     if not any(len(token) == 1 and "一" <= token <= "鿿" for token in vocabulary):
         raise ModelError(f"the base {name} has no vocabulary with Chinese characters (vocab.txt)")
-    character_ids, rows = build_table(vocabulary)
+    state = {key: each.numpy() for key, each in model.state_dict().items() if key not in absent}
+    return bert_checkpoint(model.config, state, vocabulary)
 
-    config = model.config
+
+def bert_checkpoint(config: BertConfig, state: dict[str, Floats], vocabulary: dict[str, int]) -> Checkpoint:
+    """Keeps the rows of the embedding tables that single characters and one window need."""
+    tensors = {key: each for key, each in state.items() if key.startswith(_ENCODER)}
+    character_ids, rows = build_table(vocabulary)
     window = min(WINDOW, config.max_position_embeddings)
-    kept_tensors = _pretraining_tensors(
-        {key: each for key, each in state.items() if key not in absent}, vocabulary, rows
-    )
+    kept_tensors = _pretraining_tensors(state, vocabulary, rows)
     for table, kept in (("word", rows), ("position", list(range(window))), ("token_type", [0])):
         key = f"bert.embeddings.{table}_embeddings.weight"
         tensors[key] = tensors[key][kept]

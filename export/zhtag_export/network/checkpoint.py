@@ -11,7 +11,6 @@ from zipfile import BadZipFile
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
-from safetensors.torch import load_file as load_torch_file
 from transformers import BertConfig
 
 from zhtag.errors import ModelError
@@ -35,6 +34,7 @@ from zhtag_export.destination import TAGGER as TAGGER
 from zhtag_export.destination import TENSORS as TENSORS
 from zhtag_export.network.quantize import dequantize
 
+LSTM_WIDTH = 128  # Of a head's BiLSTM, in each direction.
 # Every setting that the ONNX graphs depend on.
 _CONFIG_FIELDS = (
     "model_type",
@@ -168,6 +168,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
             folder.character_ids,
             lexicon=folder.lexicon,
         )
+
+    from safetensors.torch import load_file as load_torch_file  # For bfloat16, which numpy lacks.
 
     if missing := [name for name in (CONFIG, TAGGER, TENSORS, CHARACTERS) if not (path / name).is_file()]:
         raise ModelError(f"{path} is not a zhtag checkpoint: it lacks {', '.join(missing)}")

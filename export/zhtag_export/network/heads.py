@@ -6,11 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from torch import nn
 
 from zhtag.model.manifest import Head
-from zhtag_export.network.checkpoint import Checkpoint, extra
-from zhtag_export.network.transformer import LSTM_WIDTH
+from zhtag_export.network.checkpoint import LSTM_WIDTH, Checkpoint, extra
 from zhtag_export.recipes.plan import HeadStyle
 
 log = logging.getLogger("zhtag")
@@ -56,6 +54,8 @@ def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Ch
         if name in chained:
             tensors[f"transitions.{name}"] = np.zeros((len(bias), len(bias)), np.float32)
         if name in recurrent:
+            from torch import nn  # Linear heads need none.
+
             lstm = nn.LSTM(config.hidden_size, LSTM_WIDTH, bidirectional=True)
             tensors |= {f"lstms.{name}.{key}": each.numpy() for key, each in lstm.state_dict().items()}
     return replace(base, config=config, tensors=tensors, heads=base.heads | heads)

@@ -11,13 +11,9 @@ from zhtag.text.arrays import Bools, Ids
 from zhtag.text.document import CLS, PAD, SEP
 from zhtag.text.lexicon import MATCH_BITS, Features, Lexicon, Words, match_bits
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
+from zhtag_export.network.lexicon_constants import EPSILON, LIMIT, MATCH_SCALE, SHUT
 from zhtag_export.network.named import ModulesByName, ParametersByName
 from zhtag_export.network.tagging import TaggingNetwork
-
-MATCH_SCALE = 2.0
-LIMIT = 6.0  # Of a convolution's inputs, so that int8 needs no scale that depends on the batch.
-SHUT = -1000.0  # Added to the LSTM's input and forget gates outside a text, which empties its state.
-EPSILON = 1e-5
 
 
 def _normalised(hidden: Tensor) -> Tensor:

@@ -11,13 +11,11 @@ from transformers.initialization import no_init_weights
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Floats
 from zhtag.text.pinyin import SYLLABLE
-from zhtag_export.network.checkpoint import Checkpoint, extra
+from zhtag_export.network.checkpoint import LSTM_WIDTH, Checkpoint, extra
 from zhtag_export.network.fusion import Fusion
 from zhtag_export.network.layout import Layout
 from zhtag_export.network.named import ModulesByName, ParametersByName
 from zhtag_export.network.tagging import TaggingNetwork
-
-LSTM_WIDTH = 128  # In each direction.
 
 
 class Network(TaggingNetwork):
