@@ -12,6 +12,7 @@ from tiny import WORDS, tiny_lexicon_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.model.folder import WEIGHTS
 from zhtag.model.query import Query
+from zhtag.text.lexicon import pair_keys
 from zhtag_export.convert import export
 from zhtag_export.corpora.sentence import Sentence, Span
 from zhtag_export.data.partial import ambiguous_labels
@@ -22,7 +23,8 @@ from zhtag_export.data.transcripts import add_punctuated
 from zhtag_export.data.word_lists import list_words
 from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.network.lexicon import LexiconNetwork
-from zhtag_export.recipes.plan import Source, WordList
+from zhtag_export.recipes.plan import LexiconSettings, Source, WordList
+from zhtag_export.training.lexicon.pair_vectors import pair_vectors
 
 TEXT = "她每天服用克林布片两次。"
 SHAPES = {"recurrent": ((1, 2), True), "convolutions": ((2, 1, 2), False)}
@@ -127,6 +129,19 @@ def test_an_ambiguous_entity_may_be_plain_text_or_its_listed_types():
     (sample,) = make_samples([sentence], ["ner"], heads, checkpoint, source.relabel, None, labels)
     allowed = [np.array(heads["ner"].labels)[row].tolist() for row in tables["ner"][sample[LABELS]]]
     assert allowed == [["B-PER"], ["I-PER"], ["O"], *[["O", "B-ORG", "I-ORG"]] * 2]
+
+
+def test_pairs_that_fill_the_same_place_get_like_vectors():
+    rng, checkpoint = random.Random(0), tiny_lexicon_checkpoint()
+    places, people = ["杭州", "成都", "北京"], ["老王", "小李", "阿明"]
+    texts = [f"{rng.choice(people)}昨天到{rng.choice(places)}去了" for _ in range(200)]
+    keys, vectors = pair_vectors(texts, checkpoint, LexiconSettings(pair_width=12), 0)
+    rows = [keys.searchsorted(pair_keys(checkpoint.encode([each]).tokens)[0]) + 1 for each in places + people]
+    likeness = vectors[rows] @ vectors[rows].T
+    assert vectors.shape == (len(keys) + 1, 12) and not vectors[0].any()
+    assert min(likeness[:3, :3].min(), likeness[3:, 3:].min()) > likeness[:3, 3:].max()
+    for few in (["他"], ["他"] * 3):
+        assert np.isfinite(pair_vectors(few, checkpoint, LexiconSettings(), 0)[1]).all()
 
 
 def test_punctuated_transcripts_keep_their_entities():

@@ -19,10 +19,24 @@ def test_bundled_recipes_are_valid_and_name_only_files_that_can_be_fetched(name)
         for each in (*plan.sources, *(plan.lexicon.lists if plan.lexicon else ()))
         if not getattr(each, "optional", False)
     ]
-    known = {*catalogue(), "jieba:"}
+    known = {*catalogue(), "jieba:", "taught.jsonl"}
     assert [
         each for each in files + plan.exclude if not {each.as_posix(), each.parent.as_posix()} & known
     ] == []
+
+
+def test_the_open_recipe_reads_only_what_allows_commercial_use():
+    plan, public = checked(Plan, recipe_fields("open")), catalogue()
+    files = [each.file for each in (*plan.sources[1:], *plan.lexicon.lists) if each.file.parts[0] != "jieba:"]
+    terms = {
+        (public.get(file.as_posix()) or public[file.parent.as_posix()]).terms for file in files + plan.exclude
+    }
+    assert terms == {"Apache-2.0", "CC BY-SA 4.0", "MIT", "WTFPL"}
+    assert plan.base == "google-bert/bert-base-chinese" and plan.distill is None
+    assert (
+        plan.sources[0].optional
+        and plan.sources[0].file != checked(Plan, recipe_fields("fast")).sources[0].file
+    )
 
 
 def test_a_recipe_extends_another_and_starts_sources_from_presets(tmp_path):
@@ -124,7 +138,7 @@ def test_a_head_may_have_the_name_of_anything_in_torch(files, zhtag, tmp_path):
     assert list(Tagger.load(tmp_path / "m").manifest.heads) == names
 
 
-@pytest.mark.parametrize("name", ["fast", "base-adapter"])
+@pytest.mark.parametrize("name", ["fast", "fast-taught", "base-adapter"])
 def test_the_modern_recipes_exclude_every_test_set_that_is_scored(name):
     excluded = {file.as_posix() for file in checked(Plan, recipe_fields(name)).exclude}
     scored = {file for file in catalogue() if "test" in file} - {"modern/cnerta-test.json"}

@@ -57,10 +57,11 @@ def _extended(name: str, children: tuple[Path, ...]) -> Fields:
     own = _toml(path)
     check_length(own, str(path))
     inherited: Fields = {}
-    if parent := str(own.pop("extends", "")):
+    parents = own.pop("extends", [])
+    for parent in filter(None, map(str, parents if isinstance(parents, list) else [parents])):
         # A file is looked for beside the recipe that names it.
         parent = str(path.parent / parent) if parent.endswith(".toml") else parent
-        inherited = _extended(parent, (*children, path.resolve()))
+        inherited = merged(inherited, _extended(parent, (*children, path.resolve())))
     if "steps" in own:
         inherited.pop("epochs", None)
     if "epochs" in own:

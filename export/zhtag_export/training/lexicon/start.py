@@ -1,27 +1,22 @@
 """The lexicon network before training: its lexicon, and tables that already know something."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from gensim.models import Word2Vec
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Floats, Ids, Ints, code_points
-from zhtag.text.document import BLANK, CLS, PAD, SEP, UNK
-from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts, pair_keys
+from zhtag.text.document import BLANK, PAD, UNK
+from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts
 from zhtag_export.data.word_lists import list_words
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
 from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.recipes.plan import LexiconSettings, Plan, WordList
 from zhtag_export.training.identity import content_digest
-
-_CHUNK = 20_000
-_FEWEST = 3  # Occurrences of a pair.
-_PAIR_SPREAD = 0.5
+from zhtag_export.training.lexicon.pair_vectors import pair_vectors
 
 log = logging.getLogger("zhtag")
 
@@ -41,49 +36,6 @@ def listed_words(lists: Sequence[WordList], character_ids: Ids, encoding: str) -
         rows.append(np.where(codes == 0, PAD, tokens)[usable])
         bits.append(np.full(usable.sum(), 1 << kinds.index(word_list.kind), np.uint16))
     return np.concatenate(rows), np.concatenate(bits)
-
-
-def _pairs_of(texts: Sequence[str], base: Checkpoint) -> list[Ints]:
-    """Each text's pairs, with those that its ends make with the special tokens."""
-    found = []
-    for low in range(0, len(texts), _CHUNK):
-        document = base.encode(texts[low : low + _CHUNK])
-        bounds = np.append(document.slots, len(document.tokens))[
-            document.starts.searchsorted(document.origins)
-        ]
-        for tokens in np.split(document.tokens, bounds[1:-1]):
-            found.append(pair_keys(np.concatenate([[CLS], tokens[:-1], [SEP]])))
-    return found
-
-
-def pair_vectors(
-    texts: Sequence[str], base: Checkpoint, settings: LexiconSettings, seed: int
-) -> tuple[Ints, Floats]:
-    """The most frequent pairs in order, and a skip-gram vector for each, after a row for the unknown pair."""
-    pairs = _pairs_of(texts, base)
-    keys, counts = np.unique(np.concatenate(pairs), return_counts=True)
-    keys = np.sort(keys[np.argsort(-counts, kind="stable")[: min(settings.pairs, (counts >= _FEWEST).sum())]])
-    vectors = np.zeros((len(keys) + 1, settings.pair_width), np.float32)
-    if len(keys):
-        with tempfile.TemporaryDirectory() as scratch:
-            file = Path(scratch, "pairs.txt")
-            with file.open("w") as lines:
-                lines.writelines(" ".join(map(str, each.tolist())) + "\n" for each in pairs)
-            # One worker, since more would give other vectors each time.
-            model = Word2Vec(
-                corpus_file=str(file),
-                vector_size=settings.pair_width,
-                window=2,
-                min_count=_FEWEST,
-                sg=1,
-                epochs=3,
-                workers=1,
-                seed=seed,
-            )
-        learned = model.wv[list(map(str, keys.tolist()))]
-        learned = learned - learned.mean(axis=0)
-        vectors[1:] = _PAIR_SPREAD * learned / max(learned.std(), 1e-6)
-    return keys, vectors
 
 
 def character_vectors(base: Checkpoint, width: int) -> Floats:
