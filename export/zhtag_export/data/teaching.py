@@ -56,9 +56,8 @@ def teaching_spans(text: str, entities: Sequence[Entity]) -> list[Span]:
 
 
 def _record(text: str, found: Recognition) -> str:
-    return (
-        json.dumps({"text": text, "label": teaching_spans(text, found.entities)}, ensure_ascii=False) + "\n"
-    )
+    record = {"text": text, "label": teaching_spans(text, found.entities)}
+    return json.dumps(record, ensure_ascii=False) + "\n"
 
 
 def rounds(

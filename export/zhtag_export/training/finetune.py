@@ -24,6 +24,7 @@ from zhtag_export.training.gold import GoldLoss
 from zhtag_export.training.narrowing import narrow_to_plan
 from zhtag_export.training.rehearsal import refuse_unlabelled, rehearsal_losses
 from zhtag_export.training.run import Run
+from zhtag_export.training.sequence_gold import SequenceGoldLoss
 
 # What starts from nothing learns faster than the encoder may. Transitions are few, and must grow large.
 _RATES = {"heads": 3e-3, "lstms": 1e-3, "transitions": 3e-2}
@@ -116,7 +117,8 @@ def finetune(
     else:
         run = Run(plan, data, start, out, batch_tokens)
     narrow_to_plan(network, run.stream, plan.feed_forward)
-    gold = GoldLoss(run, network, device)
+    # Full fine-tuning keeps its released loss, so that its unfinished runs go on as they began.
+    gold = (SequenceGoldLoss if plan.adapter and plan.head == "softmax" else GoldLoss)(run, network, device)
     batch_at = run.prefetch(lambda step: Packed.of(*run.stream.draw(step), device))
 
     def loss_at(step: int) -> Tensor:

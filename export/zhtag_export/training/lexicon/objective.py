@@ -17,11 +17,11 @@ from zhtag_export.network.heads import in_base_order, with_heads
 from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.recipes.effects import check_for_lexicon_network
 from zhtag_export.recipes.plan import LexiconSettings, Plan
-from zhtag_export.training.lexicon.gold import LexiconGoldLoss
 from zhtag_export.training.lexicon.start import first_checkpoint, listed_words
 from zhtag_export.training.optimizers import MIXED
 from zhtag_export.training.rehearsal import refuse_unlabelled, rehearsal_losses
 from zhtag_export.training.run import Run
+from zhtag_export.training.sequence_gold import SequenceGoldLoss
 
 _MATRIX_RATE, _BIAS_RATE, _HEAD_RATE = 4e-3, 2e-3, 2e-3
 _TABLE_RATES = {"encoder.characters.weight": 1e-2, "encoder.pairs.weight": 0.035}
@@ -59,7 +59,7 @@ def train_lexicon_network(
         network.encoder.dropout = plan.dropout
 
     run = Run(plan, data, start, out, plan.batch_tokens or data.batch_tokens(4096))
-    gold = LexiconGoldLoss(run, network, device)
+    gold = SequenceGoldLoss(run, network, device)
     batch_at = run.prefetch(lambda step: Packed.of(*run.stream.draw(step), device))
 
     def loss_at(step: int) -> Tensor:

@@ -1,4 +1,4 @@
-"""The lexicon network's loss on the labels that the files give."""
+"""The loss on the files' labels for linear heads, with entities as whole sequences."""
 
 import numpy as np
 import torch
@@ -6,7 +6,7 @@ from torch import Tensor
 
 from zhtag_export.data.samples import IGNORED
 from zhtag_export.data.stream import Packed
-from zhtag_export.network.lexicon import LexiconNetwork
+from zhtag_export.network.tagging import TaggingNetwork
 from zhtag_export.training.chains import chain_loss, legal_steps
 from zhtag_export.training.losses import partial_loss
 from zhtag_export.training.run import Run
@@ -15,10 +15,10 @@ from zhtag_export.training.run import Run
 _ALONE = 0.2
 
 
-class LexiconGoldLoss:
-    """The heads are much of so small a network, so each sees only the positions that teach it."""
+class SequenceGoldLoss:
+    """Heads are much of a small network's work, so each sees only the positions that teach it."""
 
-    def __init__(self, run: Run, network: LexiconNetwork, device: torch.device) -> None:
+    def __init__(self, run: Run, network: TaggingNetwork, device: torch.device) -> None:
         self._weights, self._network = run.plan.weights, network
         self._allowed = {
             name: torch.tensor(run.allowed.get(name, np.eye(len(head.labels), dtype=np.bool_)), device=device)
