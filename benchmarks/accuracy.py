@@ -54,6 +54,8 @@ def main() -> None:
     tagger = load_tagger(options)
     for name in options.only:
         task, file = SETS[name]
+        if task not in tagger.manifest.heads:
+            continue
         sentences = [relabelled(each, WEIBO if name == "weibo" else None) for each in public(file)]
         if task == "pos":
             sentences = with_parts_of_speech(sentences)
