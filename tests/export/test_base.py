@@ -10,8 +10,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import WEIGHTS, digest
+from zhtag.model.folder import WEIGHTS, adapter_path, digest, open_folder
 from zhtag_export.convert import base
+from zhtag_export.network.adapters import read_adapter
 from zhtag_export.network.published import BERT_BASE, Published
 
 REVISION = "1" * 40
@@ -79,6 +80,14 @@ def test_a_local_copy_must_be_the_published_one(tiny, zhtag, tmp_path):
     with pytest.raises(SystemExit, match=r"lacks vocab\.txt"):
         zhtag("export", "base", "--base", encoder)
     assert not (tmp_path / "cache/models/base").exists()
+
+
+def test_the_bundled_adapter_is_finished_and_has_the_labels_of_news():
+    card, _ = read_adapter(adapter_path())
+    assert card.finished and card.base == BERT_BASE.repository
+    assert {name: set(head.labels) for name, head in card.heads.items()} == {
+        name: set(head.labels) for name, head in open_folder("news").manifest.heads.items()
+    }
 
 
 def test_an_unfinished_adapter_is_not_offered(tiny, zhtag):

@@ -1,6 +1,7 @@
 """`zhtag export`."""
 
 import argparse
+import os
 from pathlib import Path
 
 from zhtag.cli.options import Commands, add_command
@@ -40,6 +41,7 @@ def _export(options: argparse.Namespace) -> None:
 
 
 def _export_base(options: argparse.Namespace) -> None:
+    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # It would warn that torch is missing.
     need_export_libraries()
     from zhtag_export.convert.base import export_base
     from zhtag_export.destination import claimed
