@@ -4,7 +4,7 @@ services:
   zhtag:
     extends: { file: deploy/compose.yml, service: zhtag }
     image: zhtag:cuda
-    build: { context: ., args: { FLAVOR: cuda, MODEL: "${MODEL:-}" } }
+    build: { context: ., args: { FLAVOR: cuda, MODEL: "${MODEL:-base}" } }
     environment: { ZHTAG_DEVICE: cuda }
     deploy:
       resources:

@@ -27,15 +27,19 @@ def compose_command():
 
 
 @pytest.mark.parametrize(
-    ("file", "device"), [("docker-compose.yml", "cuda"), ("docker-compose.cpu.yml", "cpu")]
+    ("file", "device", "model"),
+    [("docker-compose.yml", "cuda", "base"), ("docker-compose.cpu.yml", "cpu", "")],
 )
-def test_compose_files(file, device):
+def test_compose_files(file, device, model, monkeypatch):
+    monkeypatch.delenv("MODEL", raising=False)
     output = subprocess.run(
         [*compose_command(), "-f", file, "config"], cwd=ROOT, capture_output=True, check=True
     )
     services = yaml.safe_load(output.stdout)["services"]
     zhtag = services["zhtag"]
     assert zhtag["environment"]["ZHTAG_DEVICE"] == zhtag["build"]["args"]["FLAVOR"] == device
+    assert zhtag["build"]["args"]["MODEL"] == model
+    assert f" AS {device}\nARG MODEL={model}\n" in DOCKERFILE
     assert ("nvidia" in json.dumps(zhtag.get("deploy"))) == (device == "cuda")
     assert set(zhtag["environment"]) <= VARIABLES
     assert [port["host_ip"] for each in services.values() for port in each["ports"]] == ["127.0.0.1"] * 3
