@@ -122,7 +122,10 @@ def test_one_endless_sentence_is_learned_to_its_end(files, zhtag, tmp_path):
         ("--task fine={0}/words.txt --epochs 0", "epochs"),
         ("--task fine={0}/words.txt --base {1}", "config.json"),
         ("--task fine={0}/words.txt --out {0}", "not a model folder"),
-        ("--recipe large", "base, base-adapter, base-cpu, base-news, compact, fast, small"),
+        (
+            "--recipe large",
+            "base, base-adapter, base-cpu, base-news, compact, fast, fast-taught, open, small",
+        ),
         ("", "nothing to learn from"),
     ],
 )
