@@ -60,6 +60,12 @@ def test_a_model_is_found_by_name_unless_a_folder_has_that_name(tiny_folder, tmp
     assert open_folder("fast").manifest == open_folder(tiny_folder).manifest
 
 
+def test_fast_is_served_unless_an_earlier_bundled_model_is_asked_for(tiny_folder, monkeypatch):
+    assert Tagger.load(device="cpu").manifest == open_folder("fast").manifest
+    monkeypatch.setenv("ZHTAG_BUNDLED", str(tiny_folder))
+    assert Tagger.load(device="cpu").manifest == open_folder(tiny_folder).manifest
+
+
 def test_a_folder_of_format_1_gives_what_it_always_gave():
     tagger = Tagger.load(ROOT / "tests/data/format-1", "cpu", precision="fp32")
     text = "林晓舟昨天从杭州飞到成都。"

@@ -28,7 +28,7 @@ FILES = (CHARACTERS, WEIGHTS, CONFIG, *GRAPHS.values())
 BUNDLED_VARIABLE = "ZHTAG_BUNDLED"  # Puts an earlier release's model in the place of `news` and the default.
 # Each bundled model's folder in a wheel's package, and in a checkout.
 _BUNDLED = {"fast": ("bundled_fast", "models/fast"), "news": ("bundled", "models/default")}
-DEFAULT_MODEL = "news"
+DEFAULT_MODEL = "fast"
 BASE = "base"  # Too large to bundle, so `zhtag export base` makes it in the cache.
 
 

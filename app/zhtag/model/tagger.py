@@ -105,7 +105,7 @@ class Tagger:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """`model` is a folder or a model's name: `news`, the default, `fast` or `base`.
+        """`model` is a folder or a model's name: `fast`, the default, `news` or `base`.
 
         `device` is `auto`, `cpu`, `cuda` or `cuda:N`.
         """
