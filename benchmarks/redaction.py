@@ -12,19 +12,19 @@ from pathlib import Path
 from texts import gold_sentences
 from zhtag import Tagger
 from zhtag.cli.options import add_model, load_tagger
-from zhtag.text.recognisers import Found
+from zhtag.rules import Match
 
 MARK = re.compile(r"\{(\w+):([^}]*)\}")
 SCHEMAS: list[tuple[str, ...]] = [("ner",), ("values", "ner"), ("pii", "ner"), ("pii", "values", "ner")]
 
 
-def tickets() -> list[tuple[str, list[Found]]]:
+def tickets() -> list[tuple[str, list[Match]]]:
     labelled = []
     for line in Path(__file__).with_name("tickets.txt").read_text("utf-8").splitlines():
         spans = []
         for mark in MARK.finditer(line):
             start = len(MARK.sub(r"\2", line[: mark.start()]))
-            spans.append(Found(start, start + len(mark[2]), mark[1]))
+            spans.append(Match(start, start + len(mark[2]), mark[1]))
         labelled.append((MARK.sub(r"\2", line), spans))
     return labelled
 

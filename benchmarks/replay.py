@@ -9,10 +9,10 @@ import numpy as np
 
 from zhtag.model.folder import open_folder
 from zhtag.model.session import Session
-from zhtag.model.tagger import Tagger
 from zhtag.service.engine.core import Service
 from zhtag.service.server import COLLECT_EVERY, run_service
 from zhtag.service.settings import Settings
+from zhtag.tagger import Tagger
 from zhtag.text.arrays import Floats, Ids
 
 

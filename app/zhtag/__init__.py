@@ -3,10 +3,10 @@
 from importlib.metadata import version
 
 from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagError
-from zhtag.model.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
-from zhtag.model.tagger import Tagger
-from zhtag.text.recognisers.dictionary import Dictionary, Entry, NotAWord, Split
-from zhtag.text.recognisers.dictionary_files import load_dictionary
+from zhtag.rules.dictionary import Dictionary, Entry, NotAWord, Split
+from zhtag.rules.dictionary_files import load_dictionary
+from zhtag.tagger import Tagger
+from zhtag.tasks.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
 from zhtag.text.redaction import Redactor
 
 __version__ = version("zhtag")

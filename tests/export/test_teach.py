@@ -3,7 +3,7 @@ import json
 import pytest
 
 from zhtag import Tagger
-from zhtag.model.results import Entity
+from zhtag.tasks.results import Entity
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.data import teaching
 from zhtag_export.data.teaching import most_unsure, teaching_spans

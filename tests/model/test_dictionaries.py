@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zhtag import Dictionary, Entry, NotAWord, Split
+from zhtag.rules.dictionary import find_matches
 from zhtag.text.document import encode
-from zhtag.text.recognisers.dictionary import find_matches
 
 
 @pytest.mark.parametrize(

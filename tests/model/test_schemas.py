@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from promises import check_entities, check_words
 from zhtag import Entry, InputError, Redactor, Tagger
 from zhtag.model.query import Query, Redacting
+from zhtag.rules import Match
 from zhtag.text.decoding.overlaps import to_units
 from zhtag.text.document import encode
-from zhtag.text.recognisers import Found
 
 PHONE = "13800138000"
 ADDRESS = "浙江省杭州市西湖区示例路88号"
@@ -65,7 +65,7 @@ def test_a_head_takes_the_place_of_a_recogniser(tiny):
 )
 def test_a_match_never_ends_inside_an_atom(tiny, text, matches, greedy, expected):
     document = encode([text], tiny.folder.character_ids)
-    spans = to_units([Found(*each, "X", 1, "v") for each in matches], document, document.edges, greedy=greedy)
+    spans = to_units([Match(*each, "X", 1, "v") for each in matches], document, document.edges, greedy=greedy)
     assert [(span.start, span.end, span.value) for span in spans] == expected
 
 

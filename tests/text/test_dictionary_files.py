@@ -1,7 +1,7 @@
 import pytest
 
 from zhtag import Entry, FileError, NotAWord, Split
-from zhtag.text.recognisers.dictionary_files import read_entries, read_rules
+from zhtag.rules.dictionary_files import read_entries, read_rules
 
 CLEAN = [Entry("云杉", "nz"), Entry("数据湖"), Entry("Maple Grid", "nz", "PRODUCT")]
 

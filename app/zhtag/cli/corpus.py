@@ -24,7 +24,7 @@ from zhtag.cli.preannotation import (
 )
 from zhtag.errors import FileError, InputError, ZhtagError
 from zhtag.model.query import POS, Query
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
 
 
 def register(commands: Commands) -> None:

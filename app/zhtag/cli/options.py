@@ -9,9 +9,9 @@ from zhtag.model.folder import DEFAULT_MODEL
 from zhtag.model.manifest import Precision
 from zhtag.model.query import DictionaryMode, Offsets, Query
 from zhtag.model.session import Device, UnknownDevice, check_device
-from zhtag.model.tagger import Tagger
-from zhtag.text.recognisers.dictionary import Dictionary
-from zhtag.text.recognisers.dictionary_files import load_dictionary
+from zhtag.rules.dictionary import Dictionary
+from zhtag.rules.dictionary_files import load_dictionary
+from zhtag.tagger import Tagger
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

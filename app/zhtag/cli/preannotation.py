@@ -10,7 +10,7 @@ from zhtag.cli.sources import Source, find_sources
 from zhtag.cli.tagging import Reading, tagged
 from zhtag.errors import FileError, InputError
 from zhtag.model.query import Query
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
 from zhtag.text.files import decompressed, plain_name
 
 TOOLS = ("label-studio", "brat")

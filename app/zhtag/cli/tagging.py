@@ -18,7 +18,7 @@ from zhtag.cli.options import add_model, add_tagging, add_threads
 from zhtag.cli.sources import STDIN, Source, find_sources
 from zhtag.errors import InputError
 from zhtag.model.query import Query
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".utf8")
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}

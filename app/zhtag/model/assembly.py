@@ -6,7 +6,7 @@ import numpy as np
 
 from zhtag.model.decoder import Entities, Words
 from zhtag.model.query import Query
-from zhtag.model.results import (
+from zhtag.tasks.results import (
     Analysis,
     AnalysisWithTerms,
     Entity,

@@ -8,6 +8,8 @@ import numpy as np
 from zhtag.model.batches import Job
 from zhtag.model.manifest import HeadKind, Manifest
 from zhtag.model.query import PII, POS, Query, finest_head
+from zhtag.rules import RECOGNISERS, Match
+from zhtag.rules.dictionary import Matches, find_matches, nested_matches, non_words
 from zhtag.text import index
 from zhtag.text.arrays import Bools, Bytes, Ints, covered, reduced
 from zhtag.text.decoding.entities import best_entities
@@ -18,8 +20,6 @@ from zhtag.text.decoding.words import edge_chances, word_starts
 from zhtag.text.edges import FREE, JOIN, WORD_CUT
 from zhtag.text.lexicon import Lexicon
 from zhtag.text.marks import IS_MARK
-from zhtag.text.recognisers import RECOGNISERS, Found
-from zhtag.text.recognisers.dictionary import Matches, find_matches, nested_matches, non_words
 
 # A soft entry matches where the model gives each of its ends at least this chance of being a word edge.
 SOFT_EDGE = 0.05
@@ -121,7 +121,7 @@ class _Decoding:
             inside[middles[np.isin(middles, self._cut(head)[0])]] = False
         return inside
 
-    def _named(self, head: str, inside_words: Bools | None = None) -> list[Found]:
+    def _named(self, head: str, inside_words: Bools | None = None) -> list[Match]:
         return best_entities(
             self._logits[head], self._edges, self._schemes[head], self._document, inside_words
         )
@@ -186,11 +186,11 @@ class _Decoding:
         return tags
 
 
-def _labelled(matches: Matches) -> list[Found]:
+def _labelled(matches: Matches) -> list[Match]:
     if not matches.entries:
         return []
     rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.entries, strict=True)
-    return [Found(start, end, entry.label) for start, end, entry in rows if entry.label]
+    return [Match(start, end, entry.label) for start, end, entry in rows if entry.label]
 
 
 def _kept_whole(edges: Bytes, matches: Matches) -> Bytes:

@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import HeadKind, Manifest
-from zhtag.text.recognisers import RECOGNISERS
-from zhtag.text.recognisers.dictionary import Dictionary
+from zhtag.rules import RECOGNISERS
+from zhtag.rules.dictionary import Dictionary
 from zhtag.text.redaction import PERSON, Redactor
 
 Offsets = Literal["codepoint", "utf16"]

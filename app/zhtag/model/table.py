@@ -8,8 +8,8 @@ import pyarrow as pa
 from zhtag.errors import InputError
 from zhtag.model.manifest import Precision
 from zhtag.model.query import Query
-from zhtag.model.results import json_fields
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
+from zhtag.tasks.results import json_fields
 
 _ENTITY = {
     "text": pa.string(),

@@ -8,8 +8,8 @@ from typing import Literal, Protocol, get_args
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from zhtag.errors import InputError
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain, in_digits
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain, in_digits
 
 Mode = Literal["label", "mask", "pseudonym"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -19,7 +19,7 @@ _ALPHANUMERICS = re.compile("[0-9a-z]{2}")
 
 
 class Span(Protocol):
-    """A `Found`, or an entity with offsets in code points."""
+    """A `Match`, or an entity with offsets in code points."""
 
     @property
     def start(self) -> int: ...
@@ -71,19 +71,19 @@ def _identity(written: str, label: str) -> str:
     return re.sub("^(?:(?:00)?86(?=[0-9]{10}))?0?", "", bare) if label == "PHONE" else bare
 
 
-def with_mentions(text: str, spans: Sequence[Span], *, names: bool = True) -> list[Found]:
+def with_mentions(text: str, spans: Sequence[Span], *, names: bool = True) -> list[Match]:
     """`spans` and every other occurrence of their texts, ordered and disjoint.
 
     With `names`, also forms such as 赵某某, as PER. A span grows where such a mention sticks out of it.
     """
     plain = Plain(text)
-    found = [Found(span.start, span.end, span.label, span.score) for span in spans]
+    found = [Match(span.start, span.end, span.label, span.score) for span in spans]
     if names:
-        from zhtag.text.recognisers.names import find_veiled_names  # Its tables would slow every start.
+        from zhtag.rules.names import find_veiled_names  # Its tables would slow every start.
 
         found += plain.restore(find_veiled_names(plain.text))
     found += plain.restore(_repeats(plain.text, {Plain(text[f.start : f.end]).text: f for f in found}))
-    merged: list[Found] = []
+    merged: list[Match] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not merged or merged[-1].end <= each.start:
             merged.append(each)
@@ -92,7 +92,7 @@ def with_mentions(text: str, spans: Sequence[Span], *, names: bool = True) -> li
     return merged
 
 
-def _repeats(text: str, known: dict[str, Found]) -> Iterator[Found]:
+def _repeats(text: str, known: dict[str, Match]) -> Iterator[Match]:
     # A lone surname is also a part of ordinary words.
     strings = [string for string in known if len(string) > 1]
     if not strings:

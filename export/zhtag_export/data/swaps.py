@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from zhtag.text.recognisers.dictionary import Entry
-from zhtag.text.recognisers.dictionary_files import read_entries
+from zhtag.rules.dictionary import Entry
+from zhtag.rules.dictionary_files import read_entries
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.data.reading import Corpus, Data
 from zhtag_export.recipes.plan import Plan, Source

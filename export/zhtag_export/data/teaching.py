@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from zhtag.model.query import Query
-from zhtag.model.results import Entity, Recognition
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
+from zhtag.tasks.results import Entity, Recognition
 from zhtag.text.decoding.probabilities import softmax
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.sentence import Sentence, Span

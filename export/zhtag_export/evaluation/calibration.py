@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from zhtag.model.query import Query
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.scoring import comparison, outcomes
 from zhtag_export.network.checkpoint import Checkpoint

@@ -10,8 +10,8 @@ from typing import Self
 from zhtag.errors import InputError
 from zhtag.model.manifest import HeadKind, Manifest
 from zhtag.model.query import Query
-from zhtag.model.results import Recognition, Redaction, Result
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
+from zhtag.tasks.results import Recognition, Redaction, Result
 from zhtag_export.corpora.sentence import Sentence, Span, with_labels
 
 _CHUNK = 1000  # Sentences whose logits are held at once.

@@ -17,7 +17,7 @@ from zhtag.errors import InputError, ModelError, ZhtagError
 from zhtag.model.folder import ModelFolder, open_folder
 from zhtag.model.manifest import Head
 from zhtag.model.session import Session
-from zhtag.model.tagger import Tagger
+from zhtag.tagger import Tagger
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.convert.folder import write_folder

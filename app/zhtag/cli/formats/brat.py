@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zhtag.cli.formats.rows import Batches, Row
 from zhtag.errors import FileError
-from zhtag.model.results import Recognition, Result
+from zhtag.tasks.results import Recognition, Result
 
 
 def _type(label: str) -> str:

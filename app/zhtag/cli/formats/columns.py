@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from zhtag.errors import FileError
-from zhtag.model.results import Redaction, Result, json_fields
+from zhtag.tasks.results import Redaction, Result, json_fields
 
 
 def added_columns(result: Result, as_json: bool) -> dict[str, object]:

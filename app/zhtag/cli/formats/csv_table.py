@@ -14,7 +14,7 @@ from zhtag.cli.formats.columns import added_columns, check_no_clash
 from zhtag.cli.formats.rows import Batches, Row, emit
 from zhtag.cli.sources import Source
 from zhtag.errors import FileError
-from zhtag.model.results import Result
+from zhtag.tasks.results import Result
 
 MAX_CELL = 2**24  # Characters. Without a limit, one unclosed quote would read the whole file into memory.
 

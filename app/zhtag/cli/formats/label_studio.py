@@ -8,7 +8,7 @@ from zhtag.cli.formats.json_table import text_in
 from zhtag.cli.formats.rows import Batches, Row, emit
 from zhtag.cli.sources import Source
 from zhtag.errors import FileError
-from zhtag.model.results import Recognition, Result
+from zhtag.tasks.results import Recognition, Result
 
 
 def read_tasks(source: Source, lines: Iterator[str], column: str) -> Iterator[Row]:

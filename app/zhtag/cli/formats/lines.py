@@ -8,7 +8,7 @@ import orjson
 
 from zhtag.cli.formats.rows import Batches, Row, emit
 from zhtag.cli.sources import Source
-from zhtag.model.results import Redaction, Result, Segmentation, json_fields
+from zhtag.tasks.results import Redaction, Result, Segmentation, json_fields
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 

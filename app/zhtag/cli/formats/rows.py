@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from zhtag.cli.sources import Source
-from zhtag.model.results import Result
+from zhtag.tasks.results import Result
 
 
 class Row(NamedTuple):

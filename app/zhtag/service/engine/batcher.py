@@ -15,10 +15,10 @@ import numpy as np
 from zhtag.errors import ModelError
 from zhtag.model.batches import Batch, Job, WindowQueue, run_batch, width
 from zhtag.model.cuda import DeviceLost
-from zhtag.model.tagger import Tagger
 from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.priority import give_way
 from zhtag.service.engine.refusals import Refusal
+from zhtag.tagger import Tagger
 from zhtag.text.document import UNK
 
 FAILURES_BEFORE_UNREADY = 3

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from zhtag.model.query import INDEX, Query
-from zhtag.model.results import Result
-from zhtag.model.tagger import Tagger
+from zhtag.rules import RECOGNISERS
+from zhtag.rules.dictionary import Dictionary, Entry
 from zhtag.service.engine.batcher import Batcher
 from zhtag.service.engine.budget import Budget
 from zhtag.service.engine.grouping import Grouper
@@ -16,8 +16,8 @@ from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.refusals import Refusal, over_limit
 from zhtag.service.engine.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
-from zhtag.text.recognisers import RECOGNISERS
-from zhtag.text.recognisers.dictionary import Dictionary, Entry
+from zhtag.tagger import Tagger
+from zhtag.tasks.results import Result
 from zhtag.text.windows import SPECIAL_TOKENS
 
 # Requests up to this size are prepared and decoded on the event loop, where that takes a millisecond or so.

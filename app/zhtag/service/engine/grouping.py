@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 
 from zhtag.model.query import Query
-from zhtag.model.results import Result
+from zhtag.tasks.results import Result
 
 _key = attrgetter(*(each.name for each in fields(Query)))
 

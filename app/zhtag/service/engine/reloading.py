@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from zhtag.errors import FileError, ZhtagError
+from zhtag.rules.dictionary import Dictionary
+from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.service.engine.metrics import Metrics
-from zhtag.text.recognisers.dictionary import Dictionary
-from zhtag.text.recognisers.dictionary_files import load_dictionary
 
 _POLL_SECONDS = 0.5
 _NOTHING = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -12,8 +12,8 @@ from zhtag.model.cores import usable_cores
 from zhtag.model.cuda import cuda_devices
 from zhtag.model.folder import MANIFEST, default_path, open_folder
 from zhtag.model.session import Session
-from zhtag.model.tagger import Tagger
 from zhtag.service.settings import Settings
+from zhtag.tagger import Tagger
 
 log = logging.getLogger("zhtag")
 

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from zhtag.model.query import Query
-from zhtag.model.results import Recognition, Result
 from zhtag.service.engine.core import Service
 from zhtag.service.http.schemas import EXAMPLE, Strict
 from zhtag.service.http.tagging import add_tagging_route, json_reply
+from zhtag.tasks.results import Recognition, Result
 
 Strings = Annotated[list[str], Field(fail_fast=True)]
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from zhtag.model.manifest import HeadKind, Precision
 from zhtag.model.query import REDACTION_SCHEMA, DictionaryMode, Offsets
-from zhtag.text.recognisers.dictionary import MAX_ENTRY_CHARACTERS
+from zhtag.rules.dictionary import MAX_ENTRY_CHARACTERS
 from zhtag.text.redaction import Mode
 
 EXAMPLE = "他在北京工作。"

@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from starlette.responses import Response
 
 from zhtag.model.query import POS, Query, Redacting
-from zhtag.model.results import AnalysisWithTerms, Recognition, Redaction, Result, Segmentation, json_fields
+from zhtag.rules.dictionary import Entry
 from zhtag.service.engine.core import Service
 from zhtag.service.http.schemas import (
     AnalyzeRequest,
@@ -20,7 +20,7 @@ from zhtag.service.http.schemas import (
     TextRequest,
 )
 from zhtag.service.http.transport import TaggingRoute
-from zhtag.text.recognisers.dictionary import Entry
+from zhtag.tasks.results import AnalysisWithTerms, Recognition, Redaction, Result, Segmentation, json_fields
 
 _REFUSALS = {
     400: "Not UTF-8 or not JSON",

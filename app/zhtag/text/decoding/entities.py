@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from zhtag.rules.match import Match
 from zhtag.text.arrays import Bools, Bytes, Floats, Ints
 from zhtag.text.decoding.faults import Constraint, Faults
 from zhtag.text.decoding.probabilities import entity_probabilities
@@ -9,14 +10,13 @@ from zhtag.text.decoding.schemes import Scheme
 from zhtag.text.decoding.viterbi import best_path
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
-from zhtag.text.recognisers.found import Found
 
 _RETRIES = 3
 
 
 def best_entities(
     logits: Floats, edges: Bytes, scheme: Scheme, document: Document, inside_words: Bools | None = None
-) -> list[Found]:
+) -> list[Match]:
     """Faults are rare and span many units, so their constraints are added only where one shows.
 
     The decoder then looks again. An entity that is still at fault after a few such tries is dropped.
@@ -34,7 +34,7 @@ def best_entities(
             break
         logits, edges = _constrained(logits, edges, [each for found in constraints for each in found])
     chances = entity_probabilities(scores, edges, scheme, path, starts, ends).round(4).tolist()
-    entities = map(Found, starts.tolist(), ends.tolist(), labels, chances)
+    entities = map(Match, starts.tolist(), ends.tolist(), labels, chances)
     return [entity for entity, at_fault in zip(entities, constraints, strict=True) if not at_fault]
 
 

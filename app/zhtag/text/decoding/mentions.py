@@ -3,15 +3,15 @@
 from collections.abc import Container
 from itertools import pairwise
 
+from zhtag.rules.match import Match
 from zhtag.text.decoding.overlaps import ranges, settle, to_units
 from zhtag.text.document import Document
-from zhtag.text.recognisers.found import Found
 from zhtag.text.redaction import PERSON, with_mentions
 
 
 def spans_to_redact(
-    document: Document, entries: list[Found], ranked: list[list[Found]], labels: Container[str]
-) -> list[Found]:
+    document: Document, entries: list[Match], ranked: list[list[Match]], labels: Container[str]
+) -> list[Match]:
     """The spans with one of `labels`, and their other mentions in the same text.
 
     Only a dictionary entry can shield text under another label: an organisation does not hide a name in it.
@@ -22,7 +22,7 @@ def spans_to_redact(
     starts, ends = document.starts.take(starts), document.ends.take(ends - 1)
     written = [_at(*row) for row in zip(spans, starts.tolist(), ends.tolist(), strict=True)]
 
-    mentions: list[Found] = []
+    mentions: list[Match] = []
     firsts = starts.searchsorted(document.origins).tolist()
     for (origin, stop), (low, high) in zip(pairwise(document.origins), pairwise(firsts), strict=True):
         own = [_at(span, span.start - origin, span.end - origin) for span in written[low:high]]
@@ -34,5 +34,5 @@ def spans_to_redact(
     return to_units(mentions, document, document.edges, greedy=True)
 
 
-def _at(span: Found, start: int, end: int) -> Found:
-    return Found(start, end, span.label, span.score, span.value)
+def _at(span: Match, start: int, end: int) -> Match:
+    return Match(start, end, span.label, span.score, span.value)

@@ -6,21 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
+from zhtag.rules.match import Match
 from zhtag.text.arrays import Bytes, Ints
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
-from zhtag.text.recognisers.found import Found
 
 _OUTSIDE_NUMBERS = np.array([shape not in b"01.,:/-" for shape in range(256)])
 _SEPARATORS = frozenset(b",/-")
 _UNTAKEN = re.compile(b"\0+")
 
 
-def ranges(spans: Sequence[Found]) -> tuple[Ints, Ints]:
+def ranges(spans: Sequence[Match]) -> tuple[Ints, Ints]:
     return np.array([span.start for span in spans], np.intp), np.array([span.end for span in spans], np.intp)
 
 
-def to_units(matches: Sequence[Found], document: Document, edges: Bytes, *, greedy: bool) -> list[Found]:
+def to_units(matches: Sequence[Match], document: Document, edges: Bytes, *, greedy: bool) -> list[Match]:
     """Ordered, disjoint matches in code points, as spans of units that start and end on legal edges.
 
     A match that ends inside an atom grows to hold it, and loses its value. Unless `greedy`, it grows only
@@ -46,16 +46,16 @@ def to_units(matches: Sequence[Found], document: Document, edges: Bytes, *, gree
         moved = (lows != starts) | (highs != ends)
         usable &= numeric | greedy
 
-    spans: list[Found] = []
+    spans: list[Match] = []
     rows = zip(matches, lows.tolist(), highs.tolist(), moved.tolist(), usable.tolist(), strict=True)
     for match, low, high, grew, is_usable in rows:
         low = max(low, spans[-1].end) if spans else low
         if is_usable and low < high:
-            spans.append(Found(low, high, match.label, match.score, None if grew else match.value))
+            spans.append(Match(low, high, match.label, match.score, None if grew else match.value))
     return spans
 
 
-def settle(ranked: Iterable[list[Found]], *, keep_remainders: bool = False) -> list[Found]:
+def settle(ranked: Iterable[list[Match]], *, keep_remainders: bool = False) -> list[Match]:
     """Ordered, disjoint spans, from lists of such. Where two overlap, that of the earlier list stands.
 
     The other is dropped whole, since the rest of 南京大学 without 南京 is no organisation. Redaction must
@@ -65,7 +65,7 @@ def settle(ranked: Iterable[list[Found]], *, keep_remainders: bool = False) -> l
     if len(ranked) < 2:
         return ranked[0] if ranked else []
     taken = bytearray(max(spans[-1].end for spans in ranked))
-    kept: list[Found] = []
+    kept: list[Match] = []
     for spans in ranked:
         standing = []
         for span in spans:
@@ -73,7 +73,7 @@ def settle(ranked: Iterable[list[Found]], *, keep_remainders: bool = False) -> l
                 standing.append(span)
             elif keep_remainders:
                 parts = _UNTAKEN.finditer(taken, span.start, span.end)
-                standing += [Found(*part.span(), span.label, span.score) for part in parts]
+                standing += [Match(*part.span(), span.label, span.score) for part in parts]
         for span in standing:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
         kept += standing

@@ -18,10 +18,10 @@ from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 from zhtag.errors import FileError, InputError
 from zhtag.model.folder import bundled_path, open_folder
 from zhtag.model.manifest import Head
-from zhtag.model.tagger import Tagger
+from zhtag.rules.dictionary_files import load_dictionary
+from zhtag.tagger import Tagger
 from zhtag.text.arrays import Ids
 from zhtag.text.document import CLS, SEP, UNK
-from zhtag.text.recognisers.dictionary_files import load_dictionary
 from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.reader import file_lines

@@ -6,11 +6,11 @@ from importlib.resources import files
 
 from ahocorasick_rs import AhoCorasick
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values import amounts, dates, durations, times
-from zhtag.text.recognisers.values.numerals import NUMERALS
-from zhtag.text.recognisers.values.units import SIGNS
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain
+from zhtag.rules.values import amounts, dates, durations, times
+from zhtag.rules.values.numerals import NUMERALS
+from zhtag.rules.values.units import SIGNS
 
 _LATIN = r"[0-9a-z](?:[0-9a-z_]++|[.:/@%+-](?=[0-9a-z])|(?<=[0-9])·(?=[0-9]))*+"
 _WORD_STARTS = (
@@ -26,7 +26,7 @@ _CANDIDATE = re.compile(
     rf"|(?:https?://|www\.)[!-~]++|{_LATIN}"
     rf"|第 ?(?:[0-9]++|[{NUMERALS}]++)|(?<![系传总])统一|[唯之单逐专万]一(?![十百千万])|双(?:十[一二]|1[12]))"
 )
-_READERS: dict[str | None, tuple[Callable[[Plain, int], Found | None], ...]] = {
+_READERS: dict[str | None, tuple[Callable[[Plain, int], Match | None], ...]] = {
     "number": (dates.read_date, times.read_time, durations.read_duration, amounts.read_amount),
     "word": (dates.read_date, times.read_time),
     "sign": (amounts.read_amount,),
@@ -39,8 +39,8 @@ _IDIOMS = AhoCorasick(files(__name__).joinpath("idioms.txt").read_text("utf-8").
 _IDIOM_LENGTH = 8
 
 
-def scan(plain: Plain) -> list[Found]:
-    values: list[Found] = []
+def scan(plain: Plain) -> list[Match]:
+    values: list[Match] = []
     position = 0
     while candidate := _CANDIDATE.search(plain.text, position):
         position = candidate.end()
@@ -55,7 +55,7 @@ def scan(plain: Plain) -> list[Found]:
     return values
 
 
-def _in_idiom(text: str, found: Found) -> bool:
+def _in_idiom(text: str, found: Match) -> bool:
     origin = max(found.end - _IDIOM_LENGTH, 0)
     around = text[origin : found.start + _IDIOM_LENGTH]
     return any(

@@ -8,9 +8,9 @@ import phonenumbers
 from stdnum import luhn
 from stdnum.cn import ric, uscc
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.pii.cues import CHECKED, CUED, OTHER, SHAPED, cue
-from zhtag.text.recognisers.plain import in_digits
+from zhtag.rules.match import Match
+from zhtag.rules.pii.cues import CHECKED, CUED, OTHER, SHAPED, cue
+from zhtag.rules.plain import in_digits
 
 _GAP = r"(?: ?- ?| {1,2})"
 _PHONE_GAP = rf"(?:{_GAP}|[.·])"
@@ -113,7 +113,7 @@ _CONTINUED = re.compile(
 )
 
 
-def find_numbers(text: str) -> Iterator[Found]:
+def find_numbers(text: str) -> Iterator[Match]:
     text = in_digits(text)
     position, last_end = 0, -2
     while match := _START.search(text, position):
@@ -124,7 +124,7 @@ def find_numbers(text: str) -> Iterator[Found]:
             position = last_end = found.end
 
 
-def _read(text: str, start: int) -> Found | None:
+def _read(text: str, start: int) -> Match | None:
     """The first form that passes its check, unless a cue word names another."""
     named = unnamed = None
     for form in _FORMS:
@@ -132,12 +132,12 @@ def _read(text: str, start: int) -> Found | None:
             continue
         label = cue(text, *number.span(), close=form.check is None)
         if form.check and form.check(number[1]):
-            found = Found(*number.span(), form.label, form.score)
+            found = Match(*number.span(), form.label, form.score)
             # One number in ten passes a card's check by chance, but hardly any an identity number's.
             if label == form.label or form.check is _is_identity:
                 return found
             if label != OTHER:
                 unnamed = unnamed or found
         elif label == form.label:
-            named = named or Found(*number.span(), form.label, CUED)
+            named = named or Match(*number.span(), form.label, CUED)
     return unnamed if unnamed and (not named or unnamed.label != "BANK_CARD") else named

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
-from zhtag.text.recognisers.found import Found, Recogniser
-from zhtag.text.recognisers.plain import Plain
+from zhtag.rules.match import Match, Recogniser
+from zhtag.rules.plain import Plain
 
-__all__ = ["RECOGNISERS", "Found", "Recogniser"]
+__all__ = ["RECOGNISERS", "Match", "Recogniser"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class _Rules:
     package: str
     labels: tuple[str, ...]
 
-    def find(self, text: str) -> list[Found]:
+    def find(self, text: str) -> list[Match]:
         plain = Plain(text)
         return plain.restore(import_module(f"{__name__}.{self.package}").scan(plain))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from zhtag.errors import InputError
-from zhtag.text.recognisers.dictionary import HAN_GAP, Entry, NotAWord, Rule, Split
+from zhtag.rules.dictionary import HAN_GAP, Entry, NotAWord, Rule, Split
 
 NUMBER = re.compile(r"\d+(\.\d+)?")
 # What a spreadsheet makes of a number in its cell.

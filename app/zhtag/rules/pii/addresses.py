@@ -6,9 +6,9 @@ from functools import cache
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from zhtag.text.recognisers.divisions import divisions
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.pii.cues import CUED, SHAPED
+from zhtag.rules.divisions import divisions
+from zhtag.rules.match import Match
+from zhtag.rules.pii.cues import CUED, SHAPED
 
 _HOME = "地址|住址|住所地?|户籍地?|居住地|家住|现住|住在|家在|[寄送][到往至去]|收货地址?"
 _CUE = f"{_HOME}|地点|所在地|位于|[发搬改][到往至去]|改[成为]"
@@ -81,7 +81,7 @@ def _divisions() -> AhoCorasick:
     return AhoCorasick(sorted(divisions()), matchkind=MatchKind.LeftmostLongest)
 
 
-def find_addresses(text: str) -> Iterator[Found]:
+def find_addresses(text: str) -> Iterator[Match]:
     position = 0
     while number := _FIRST_NUMBER.search(text, position):
         end = _end(text, number.start())
@@ -90,12 +90,12 @@ def find_addresses(text: str) -> Iterator[Found]:
             # In 寄到上海5号, nothing but a city is named, and the number is a day.
             vouched = context == 2 and text[start : number.start()] not in divisions()
             if vouched or _SURE.search(text, start, end) or (context and _WEAK.search(text, start, end)):
-                yield Found(start, end, "ADDRESS", SHAPED)
+                yield Match(start, end, "ADDRESS", SHAPED)
         position = max(end, number.end())
     for cued in _AFTER_CUE.finditer(text):
         start, context = _start(text, cued.end())
         if context == 2:
-            yield Found(start, _end(text, cued.end()), "ADDRESS", CUED)
+            yield Match(start, _end(text, cued.end()), "ADDRESS", CUED)
 
 
 def _end(text: str, position: int) -> int:

@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import (
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain
+from zhtag.rules.values.numerals import (
     EXACT,
     NUMBER,
     NUMERALS,
@@ -15,7 +15,7 @@ from zhtag.text.recognisers.values.numerals import (
     is_number,
     spelled,
 )
-from zhtag.text.recognisers.values.units import COUNTERS, CURRENCIES, MEASURES, NO_UNIT, SIGNS, any_of
+from zhtag.rules.values.units import COUNTERS, CURRENCIES, MEASURES, NO_UNIT, SIGNS, any_of
 
 SIGN = any_of(SIGNS)
 _DIGIT = "[0-9一二两三四五六七八九壹贰叁肆伍陆柒捌玖]"
@@ -60,10 +60,10 @@ _DISCOUNT = re.compile("([三四五六七八九][一二三五八九])折(?<!七�
 _CASED = {"g": "g", "m": "m", "w": "W"}
 
 
-def read_amount(plain: Plain, start: int) -> Found | None:
+def read_amount(plain: Plain, start: int) -> Match | None:
     text = plain.text
     if discount := _DISCOUNT.match(text, start):
-        return Found(*discount.span(), "PERCENT", value=spelled(discount[1]))
+        return Match(*discount.span(), "PERCENT", value=spelled(discount[1]))
     if half := _HALF_OF.match(text, start):
         return _found(*half.span(), "QUANTITY", Decimal("0.5"), MEASURES[half[1]])
     match = _AMOUNT.match(text, start)
@@ -96,7 +96,7 @@ def read_amount(plain: Plain, start: int) -> Found | None:
         _CASED[unit],
         chr(ord(_CASED[unit]) + 0xFEE0),
     ):
-        return None if unit == "g" and len(match["number"]) == 1 else Found(*match.span(), "QUANTITY")
+        return None if unit == "g" and len(match["number"]) == 1 else Match(*match.span(), "QUANTITY")
     return _quantity(match, number)
 
 
@@ -123,9 +123,9 @@ def _plus(number: Decimal | None, digits: str, places: int) -> Decimal | None:
     return EXACT.add(number, part.copy_sign(number))
 
 
-def _found(start: int, end: int, label: str, number: Decimal | None, unit: str = "") -> Found:
+def _found(start: int, end: int, label: str, number: Decimal | None, unit: str = "") -> Match:
     value = None if number is None or unit == "?" else f"{decimal(number)} {unit}".rstrip()
-    return Found(start, end, label, value=value)
+    return Match(start, end, label, value=value)
 
 
 def _is_counted(match: re.Match[str], unit: str) -> bool:
@@ -149,7 +149,7 @@ def _is_counted(match: re.Match[str], unit: str) -> bool:
     return written not in "零〇陆伍拾" or unit in CURRENCIES
 
 
-def _share(match: re.Match[str], number: Decimal | None) -> Found:
+def _share(match: re.Match[str], number: Decimal | None) -> Match:
     end, unit = match.end(), match["unit"]
     # 85折 is 8.5折.
     share = number if unit == "折" and number and number > 10 else _times(number, _SHARES[unit])
@@ -158,7 +158,7 @@ def _share(match: re.Match[str], number: Decimal | None) -> Found:
     return _found(match.start(), end, "PERCENT", share)
 
 
-def _money(match: re.Match[str], number: Decimal | None, currency: str) -> Found:
+def _money(match: re.Match[str], number: Decimal | None, currency: str) -> Match:
     end, unit = match.end(), match["unit"]
     if unit in ("元", "圆", "块", "角", "毛") and (change := _CHANGE.match(match.string, end)):
         end, rest = change.end(), change["rest"]
@@ -170,7 +170,7 @@ def _money(match: re.Match[str], number: Decimal | None, currency: str) -> Found
     return _found(match.start(), end, "MONEY", number, currency)
 
 
-def _quantity(match: re.Match[str], number: Decimal | None) -> Found:
+def _quantity(match: re.Match[str], number: Decimal | None) -> Match:
     end, unit = match.end(), match["unit"]
     more = _TENTHS.match(match.string, end) if unit in MEASURES else None
     if more and (not more["digits"] or unit in ("米", "度")):
@@ -179,7 +179,7 @@ def _quantity(match: re.Match[str], number: Decimal | None) -> Found:
     return _found(match.start(), end, "QUANTITY", number, MEASURES.get(unit, unit))
 
 
-def _bare(match: re.Match[str], end: int, number: Decimal | None) -> Found | None:
+def _bare(match: re.Match[str], end: int, number: Decimal | None) -> Match | None:
     text, start, written = match.string, match.start(), match["number"]
     if _NAMING.match(text, end):
         return None

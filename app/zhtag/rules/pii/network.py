@@ -4,8 +4,8 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.pii.cues import OTHER, cue
+from zhtag.rules.match import Match
+from zhtag.rules.pii.cues import OTHER, cue
 
 _EMAIL = re.compile(
     r"(?<![\w.%+'-])[.%+'-]*+(\w[\w.%+'-]*+"
@@ -22,25 +22,25 @@ _IPV6 = re.compile(
 )
 
 
-def find_emails(text: str) -> Iterator[Found]:
+def find_emails(text: str) -> Iterator[Match]:
     if _AT.search(text):
         for match in _EMAIL.finditer(text):
-            yield Found(*match.span(1), "EMAIL")
+            yield Match(*match.span(1), "EMAIL")
 
 
-def find_ips(text: str) -> Iterator[Found]:
+def find_ips(text: str) -> Iterator[Match]:
     spans = [match.span() for match in _IPV4.finditer(text)]
     spans += [match.span(1) for match in _IPV4_AFTER_IP.finditer(text)]
     for start, end in spans:
         version = cue(text, start, end) == OTHER or text.startswith(("版", " 版"), end)
         if max(map(int, text[start:end].split("."))) < 256 and not version:
-            yield Found(start, end, "IP")
+            yield Match(start, end, "IP")
     for match in _IPV6.finditer(text):
         # A colon before or after the address is the sentence's.
         start = match.start() + (match[0][0] == ":" != match[0][1])
         end = match.end() - (match[0][-1] == ":" != match[0][-2])
         if _is_ipv6(text[start:end]):
-            yield Found(start, end, "IP")
+            yield Match(start, end, "IP")
 
 
 def _is_ipv6(written: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 from stdnum import luhn
 from stdnum.cn import ric
 
-from zhtag.text.recognisers import RECOGNISERS
+from zhtag.rules import RECOGNISERS
 
 find = RECOGNISERS["pii"].find
 

@@ -2,9 +2,9 @@
 
 import re
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import NUMERALS, TO, exact
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain
+from zhtag.rules.values.numerals import NUMERALS, TO, exact
 
 _MORNING = "凌晨|清晨|早晨|早上|早间|上午|[今明昨][早晨]"
 _AFTERNOON = "中午|正午|午后|下午|傍晚"
@@ -46,14 +46,14 @@ _PERIOD_ALONE = re.compile(
 )
 
 
-def read_time(plain: Plain, start: int) -> Found | None:
+def read_time(plain: Plain, start: int) -> Match | None:
     text = plain.text
     if match := _DIGITAL.match(text, start):
-        return Found(*match.span(), "TIME", value=_digital_value(match))
+        return Match(*match.span(), "TIME", value=_digital_value(match))
     if (match := _SPOKEN.match(text, start)) and _is_clock(match):
-        return Found(*match.span(), "TIME", value=_spoken_value(match))
+        return Match(*match.span(), "TIME", value=_spoken_value(match))
     if match := _PERIOD_ALONE.match(text, start):
-        return Found(*match.span(), "TIME")
+        return Match(*match.span(), "TIME")
     return None
 
 

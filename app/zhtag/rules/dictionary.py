@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from zhtag.errors import InputError
+from zhtag.rules.trie import Trie
 from zhtag.text.arrays import Bools, Ints, code_points, covered
 from zhtag.text.characters import LINE_BREAK, SPACE, shapes
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
 from zhtag.text.folding import folded, terms
-from zhtag.text.recognisers.trie import Trie
 
 MAX_ENTRY_CHARACTERS = 100
 # Chinese is written without spaces, so one between two characters can only mean a word's edge.

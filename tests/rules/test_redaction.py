@@ -3,13 +3,13 @@ import re
 import pytest
 
 from zhtag.errors import InputError
-from zhtag.text.recognisers import RECOGNISERS, Found
+from zhtag.rules import RECOGNISERS, Match
 from zhtag.text.redaction import Redactor, with_mentions
 
 
 def redact(text, *names, redactor=None, **options):
     """As if a model had found only the first occurrence of each name."""
-    spans = [Found(text.index(name), text.index(name) + len(name), "PER") for name in names]
+    spans = [Match(text.index(name), text.index(name) + len(name), "PER") for name in names]
     spans = with_mentions(text, sorted(spans + RECOGNISERS["pii"].find(text)), **options)
     return (redactor or Redactor()).replace(text, spans)
 
@@ -59,7 +59,7 @@ def test_a_name_is_not_looked_for_inside_words():
 
 def test_a_name_found_in_part_grows():
     text = "林晓舟来了，林晓舟和赵某某走了"
-    spans = [Found(0, 3, "PER"), Found(6, 8, "PER"), Found(10, 11, "PER")]
+    spans = [Match(0, 3, "PER"), Match(6, 8, "PER"), Match(10, 11, "PER")]
     assert Redactor().replace(text, with_mentions(text, spans)) == "[PER]来了，[PER]和[PER]走了"
 
 

@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from zhtag.errors import FileError, InputError
-from zhtag.text.files import plain_name, read_lines
-from zhtag.text.folding import terms
-from zhtag.text.recognisers.dictionary import MAX_ENTRY_CHARACTERS, Dictionary, Entry, Rule, check_rule
-from zhtag.text.recognisers.dictionary_rows import (
+from zhtag.rules.dictionary import MAX_ENTRY_CHARACTERS, Dictionary, Entry, Rule, check_rule
+from zhtag.rules.dictionary_rows import (
     from_cells,
     from_headed,
     from_slashes,
@@ -18,6 +16,8 @@ from zhtag.text.recognisers.dictionary_rows import (
     heading_fields,
     spaced_cells,
 )
+from zhtag.text.files import plain_name, read_lines
+from zhtag.text.folding import terms
 
 _TOP = 10  # Headings may come after a title.
 _USUAL_ORDERS = (["text"], ["text", "pos"], ["text", "pos", "label"])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from zhtag.text.recognisers.divisions import divisions
-from zhtag.text.recognisers.found import Found
+from zhtag.rules.divisions import divisions
+from zhtag.rules.match import Match
 
 _SCORE = 0.85
 
@@ -40,13 +40,13 @@ _WORD_END = re.compile(
 )
 
 
-def find_veiled_names(text: str) -> Iterator[Found]:
+def find_veiled_names(text: str) -> Iterator[Match]:
     """`text` is plain."""
     for mark in _MARK.finditer(text):
         at = mark.start()
         name = (at > 1 and _NAME.match(text, at - 2)) or (at and _NAME.match(text, at - 1))
         if name and _is_name(name):
-            yield Found(*name.span(), "PER", _SCORE)
+            yield Match(*name.span(), "PER", _SCORE)
 
 
 def _is_name(name: re.Match[str]) -> bool:

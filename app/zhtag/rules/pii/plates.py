@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.pii.cues import CUED, SHAPED, cue
+from zhtag.rules.match import Match
+from zhtag.rules.pii.cues import CUED, SHAPED, cue
 
 _PROVINCES = "京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼"
 _PLATE = re.compile(
@@ -17,11 +17,11 @@ _ISSUED = re.compile(r"(?=(?:.*[0-9]){2})(?:[^io]{5}|[a-k][^io][0-9]{4}|[0-9]{5}
 _WORD = re.compile(r"[全最更崭重刷换]新|[里讯为度]云|[酷亮曜暗空夜]黑|[昂很太较宝]贵|[收隐珍典]藏|[李]宁")
 
 
-def find_plates(text: str) -> Iterator[Found]:
+def find_plates(text: str) -> Iterator[Match]:
     for match in _PLATE.finditer(text):
         start, end = match.span()
         named = cue(text, start, end) == "PLATE"
         if _ISSUED.fullmatch(match["serial"]) and (named or not (start and _WORD.match(text, start - 1))):
-            yield Found(start, end, "PLATE", SHAPED)
+            yield Match(start, end, "PLATE", SHAPED)
         elif named:
-            yield Found(start, end, "PLATE", CUED)
+            yield Match(start, end, "PLATE", CUED)

@@ -23,11 +23,11 @@ from zhtag.model.query import (
     granularities,
     schemas,
 )
-from zhtag.model.results import Analysis, Recognition, Redaction, Result, Segmentation
 from zhtag.model.session import Session
+from zhtag.rules.dictionary import Dictionary, Rule
+from zhtag.tasks.results import Analysis, Recognition, Redaction, Result, Segmentation
 from zhtag.text.document import encode
 from zhtag.text.pinyin import syllable_numbers
-from zhtag.text.recognisers.dictionary import Dictionary, Rule
 from zhtag.text.redaction import Mode, Redactor
 from zhtag.text.windows import windows
 

@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import EXACT, NUMBER, TO, decimal, exact, is_number
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain
+from zhtag.rules.values.numerals import EXACT, NUMBER, TO, decimal, exact, is_number
 
 _YEARS, _MONTHS, _WEEKS, _DAYS, _HOURS, _MINUTES, _SECONDS = range(7)
 # Each unit's field in ISO 8601, and how many of that it holds. Working days have no fixed length.
@@ -34,7 +34,7 @@ _PART = re.compile(
 _POINTING = re.compile("(?<=[这那某哪每同前后上下新])|(?<=新的)|(?<=有)(?<![还只仅已]有)(?=一天)")
 
 
-def read_duration(plain: Plain, start: int) -> Found | None:
+def read_duration(plain: Plain, start: int) -> Match | None:
     text = plain.text
     parts: list[re.Match[str]] = []
     part = _PART.match(text, start)
@@ -43,7 +43,7 @@ def read_duration(plain: Plain, start: int) -> Found | None:
         part = _PART.match(text, part.end() + text.startswith(("零", "又"), part.end()))
     if not parts or (len(parts) == 1 and not _stands_alone(parts[0])):
         return None
-    return Found(start, parts[-1].end(), "DURATION", value=_iso(parts))
+    return Match(start, parts[-1].end(), "DURATION", value=_iso(parts))
 
 
 def _follows(part: re.Match[str], previous: re.Match[str] | None) -> bool:

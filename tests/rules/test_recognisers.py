@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from zhtag.text.recognisers import RECOGNISERS
+from zhtag.rules import RECOGNISERS
 
 PIECES = [
     *"0123456789０５零一二两三五十百千万亿点时分年月日号天周个半多几上元块角成折米%¥-~到./:, 、()+@xk第负路栋室\n\r\u200b\ud800",

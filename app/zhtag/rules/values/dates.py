@@ -3,9 +3,9 @@
 import re
 from datetime import date, datetime
 
-from zhtag.text.recognisers.found import Found
-from zhtag.text.recognisers.plain import Plain
-from zhtag.text.recognisers.values.numerals import DIGITS, NUMERALS, TO, exact, spelled
+from zhtag.rules.match import Match
+from zhtag.rules.plain import Plain
+from zhtag.rules.values.numerals import DIGITS, NUMERALS, TO, exact, spelled
 
 _THIS_OR_NEXT = "(?:上上|下下|(?<![以加马线网晚早])上|(?<![以线一])下|(?<![日基成资版根文样])本|这)"
 # The look-behinds keep out 如今, 目前, 然后 and their like.
@@ -94,29 +94,29 @@ _AGE = re.compile(
 )
 
 
-def read_date(plain: Plain, start: int) -> Found | None:
+def read_date(plain: Plain, start: int) -> Match | None:
     text = plain.text
     if text[start : start + 3].isascii() and (found := _numeric(text, start)):
         return found
     if (match := _WRITTEN.match(text, start)) and not _AGE.match(text, start):
-        return Found(*match.span(), "DATE", value=_written_value(match))
+        return Match(*match.span(), "DATE", value=_written_value(match))
     if match := _UNFIXED.match(text, start):
-        return Found(*match.span(), "DATE")
+        return Match(*match.span(), "DATE")
     return None
 
 
-def _numeric(text: str, start: int) -> Found | None:
+def _numeric(text: str, start: int) -> Match | None:
     for pattern in _NUMERIC:
         if match := pattern.match(text, start):
             parts = match.groupdict()
             value = _iso(*(int(parts[name]) for name in ("year", "month", "day") if name in parts))
             if value and parts.get("clock"):
                 value = _timestamp(value + parts["clock"].upper())
-            return Found(*match.span(), "DATE", value=None if parts.get("until") else value)
+            return Match(*match.span(), "DATE", value=None if parts.get("until") else value)
     if match := _YEAR_LAST.match(text, start):
         one, other, year = map(int, match.group(1, 3, 4))
         if readings := {_iso(year, one, other), _iso(year, other, one)} - {None}:
-            return Found(*match.span(), "DATE", value=readings.pop() if len(readings) == 1 else None)
+            return Match(*match.span(), "DATE", value=readings.pop() if len(readings) == 1 else None)
     return None
 
 

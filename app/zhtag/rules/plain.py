@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from zhtag.rules.match import Match
 from zhtag.text.arrays import Codes, Ints
 from zhtag.text.characters import INVISIBLE, LINE_BREAK, SPACE, matching, shapes
 from zhtag.text.folding import folds
-from zhtag.text.recognisers.found import Found
 
 _WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
 _DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?: ?[零〇幺一二三四五六七八九]){6,}")
@@ -51,7 +51,7 @@ class Plain:
         """The original of one character."""
         return self._original[index if self._places is None else self._places[index]]
 
-    def restore(self, spans: Iterable[Found]) -> list[Found]:
+    def restore(self, spans: Iterable[Match]) -> list[Match]:
         """Spans of `text` as spans of the original."""
         if (places := self._places) is None:
             return list(spans)

@@ -7,7 +7,7 @@ from pathlib import Path
 import cn2an
 import pytest
 
-from zhtag.text.recognisers import RECOGNISERS
+from zhtag.rules import RECOGNISERS
 
 
 def found(text):

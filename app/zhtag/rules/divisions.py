@@ -5,7 +5,7 @@ from functools import cache
 
 from stdnum import numdb
 
-from zhtag.text.recognisers.plain import Plain
+from zhtag.rules.plain import Plain
 
 # The table of identity numbers has no part of Taiwan or Hong Kong.
 _UNLISTED = (

@@ -1,0 +1,1 @@
+"""One file or folder for each thing that a caller can ask: its options, and its steps."""
