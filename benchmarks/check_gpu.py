@@ -9,7 +9,7 @@ from pathlib import Path
 import gpu_speed
 from texts import own_sentences, public
 from zhtag import Tagger, ZhtagError
-from zhtag.model.folder import DEFAULT_MODEL
+from zhtag.model.names import DEFAULT_MODEL
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.scoring import compare, overall

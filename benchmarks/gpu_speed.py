@@ -13,7 +13,7 @@ import torch
 from client import drive, lists, singles
 from processes import ZHTAG, Running
 from zhtag import Tagger
-from zhtag.model.folder import bundled_path
+from zhtag.model.names import bundled_path
 from zhtag.text.arrays import Ids
 from zhtag_export.convert import export
 from zhtag_export.network.checkpoint import extra, load_checkpoint

@@ -20,7 +20,7 @@ from pypinyin import Style, lazy_pinyin
 
 from bench import timed
 from zhtag import Tagger
-from zhtag.model.folder import bundled_path
+from zhtag.model.names import bundled_path
 from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence

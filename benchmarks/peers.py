@@ -13,6 +13,7 @@ import jieba
 import onnxruntime
 import rjieba
 import torch
+from zhtag.model.query import Query
 
 from bench import Bench, megabytes, timed
 from client import drive, request
@@ -20,7 +21,6 @@ from pipeline_server import classifier
 from processes import Running
 from report import Row, f1
 from zhtag import load_dictionary
-from zhtag.model.query import Query
 from zhtag_export.network.checkpoint import load_checkpoint
 
 

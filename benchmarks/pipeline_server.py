@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 from transformers import BertForTokenClassification, PreTrainedTokenizerFast, pipeline
 
-from zhtag.model.folder import bundled_path
+from zhtag.model.names import bundled_path
 from zhtag.text.document import CLS, SEP
 from zhtag_export.network.checkpoint import Checkpoint, load_checkpoint
 

@@ -13,7 +13,7 @@ from bench import Bench, megabytes
 from client import Connection, Reply, drive, on_a_clock, once, request, singles
 from processes import Running
 from texts import repeated
-from zhtag.model.folder import bundled_path
+from zhtag.model.names import bundled_path
 from zhtag_export.convert.folder import export
 from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.training.distill.students import new_student

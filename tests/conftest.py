@@ -14,8 +14,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def tagger():
-    """The released model, whose exact answers never change."""
-    return Tagger.load("news", "cpu")
+    return Tagger.load("fast", "cpu")
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagEr
 from zhtag.rules.dictionary import Dictionary, Entry, NotAWord, Split
 from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.tagger import Tagger
+from zhtag.tasks.redaction.replacing import Redactor
 from zhtag.tasks.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
-from zhtag.text.redaction import Redactor
 
 __version__ = version("zhtag")
 __all__ = [

@@ -1,100 +1,58 @@
 """The library's front door, and the code that the service runs."""
 
-from collections.abc import Iterable, Sequence
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Self, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from zhtag.errors import InputError, ModelError
 from zhtag.model import forking
-from zhtag.model.assembly import assemble
-from zhtag.model.batches import Job, WindowQueue, run_batch
-from zhtag.model.decoder import Decoder
-from zhtag.model.folder import ModelFolder, bundled_path, default_path, open_folder
+from zhtag.model.batches import Job, Runner, WindowQueue, run_batch
+from zhtag.model.folder import EDGES, ModelFolder, open_folder
 from zhtag.model.manifest import Precision
-from zhtag.model.query import (
-    POS,
-    REDACTION_SCHEMA,
-    DictionaryMode,
-    Offsets,
-    Query,
-    Redacting,
-    granularities,
-    schemas,
-)
-from zhtag.model.session import Session
-from zhtag.rules.dictionary import Dictionary, Rule
-from zhtag.tasks.results import Analysis, Recognition, Redaction, Result, Segmentation
-from zhtag.text.document import encode
-from zhtag.text.pinyin import syllable_numbers
-from zhtag.text.redaction import Mode, Redactor
+from zhtag.model.model import Model
+from zhtag.model.names import portable_name
+from zhtag.model.placement import Placement
+from zhtag.tasks.analysis import Analyze
+from zhtag.tasks.entities.task import Ner, schemas
+from zhtag.tasks.keywords.task import FindKeywords
+from zhtag.tasks.methods import method
+from zhtag.tasks.redaction.restoring import Restore
+from zhtag.tasks.redaction.task import Redact
+from zhtag.tasks.splitting import SplitText
+from zhtag.tasks.task import Task
+from zhtag.tasks.words import Segment, granularities
 from zhtag.text.windows import windows
 
+if TYPE_CHECKING:
+    from zhtag.model.session import Session
 
-class CommonOptions(TypedDict, total=False):
-    offsets: Offsets
-    dictionary: Dictionary | Iterable[str | Rule] | None
-    dictionary_mode: DictionaryMode
+TASKS: tuple[type[Task[Any]], ...] = (Segment, Ner, Analyze, Redact, Restore, SplitText, FindKeywords)
 
-
-class SegmentOptions(CommonOptions, total=False):
-    granularity: str
-    pos: bool
-    tags: bool
-    terms: bool
-
-
-class NerOptions(CommonOptions, total=False):
-    schema: str | Sequence[str]
-    min_score: float
-    tags: bool
-
-
-class AnalyzeOptions(CommonOptions, total=False):
-    granularity: str
-    schema: str | Sequence[str]
-    min_score: float
-    terms: bool
-
-
-class RedactOptions(CommonOptions, total=False):
-    mode: Mode | Redactor
-    schema: str | Sequence[str]
-    labels: Iterable[str]
-    min_score: float
-
-
-def _with_options(query: Query, options: CommonOptions, known: type) -> Query:
-    for name, value in options.items():
-        if name not in known.__annotations__:
-            raise TypeError(f"unexpected option {name!r}; known are {', '.join(known.__annotations__)}")
-        if value is not None and hasattr(query, name):
-            setattr(query, name, value)
-    if (entries := options.get("dictionary")) is not None:
-        query.dictionaries = (entries if isinstance(entries, Dictionary) else Dictionary(entries),)
-    if not isinstance(query.schema, str | None):
-        query.schema = query.schemas
-    return query
+R = TypeVar("R")
 
 
 class Tagger:
     """Tags one text, or many in batches. Threads may share it, and it survives pickling and forking."""
 
-    def __init__(self, folder: ModelFolder, session: Session) -> None:
-        self.folder = folder
-        self.manifest = folder.manifest
-        self.session = session
-        self._syllables = syllable_numbers(folder.manifest.syllables)
-        if self._syllables:
-            if not find_spec("pypinyin"):
-                raise ModelError(f"the model {folder.path} reads pinyin, which needs zhtag's `pinyin` extra")
-            encode(
-                ["乐"], folder.character_ids, self._syllables
-            )  # Loads its tables before the first request.
-        self._decoder = Decoder(folder.manifest, folder.lexicon)
-        if folder.manifest.architecture == "transformer":
-            forking.watch(session)
+    segment = method(Segment)
+    ner = method(Ner)
+    analyze = method(Analyze)
+    redact = method(Redact)
+    restore = method(Restore)
+    split = method(SplitText)
+    keywords = method(FindKeywords)
+
+    def __init__(self, folder: ModelFolder, runner: Runner | Placement) -> None:
+        """With a `Placement`, a session is opened there when a task first needs one."""
+        self.folder, self.manifest = folder, folder.manifest
+        self.model = Model(folder)
+        self._runner = runner
+        self._opening: dict[int, threading.Lock] = {}  # By process: a fork may copy a lock that is held.
+        if not isinstance(runner, Placement):
+            forking.watch(runner, folder.manifest)
 
     @classmethod
     def load(
@@ -105,122 +63,88 @@ class Tagger:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> Self:
-        """`model` is a folder or a model's name: `fast`, the default, `news` or `base`.
+        """Opens a model.
 
-        `device` is `auto`, `cpu`, `cuda` or `cuda:N`.
+        Args:
+            model: `fast`, the default; `open`; `base`; or a model folder.
+            device: `auto`, `cpu`, `cuda` or `cuda:N`. The last two fail if CUDA is not live.
+            precision: `int8`, `fp32` or `fp16`. By default, fp16 on CUDA and int8 on a CPU.
+            threads: How many CPU threads the network may use. By default, one for each core.
         """
-        folder = open_folder(model or default_path())
-        return cls(folder, Session(folder, device, precision, threads))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """A pickle says how to load the model again. A bundled one goes by name, for other machines."""
-        path, session = self.folder.path.resolve(), self.session
-        model = next((name for name in ("fast", "news") if bundled_path(name).resolve() == path), str(path))
-        checksums = tuple(sorted(self.manifest.files.items()))
-        return _load_again, (
-            type(self),
-            model,
-            checksums,
-            session.device_name,
-            session.precision,
-            session.threads,
-        )
+        tagger = cls(open_folder(model), Placement(device, precision, threads))
+        # Words from an edge network need no session, and opening one would triple the start-up time.
+        if EDGES not in tagger.manifest.files or device.startswith("cuda"):
+            tagger._open()
+        return tagger
 
     @property
     def schemas(self) -> dict[str, list[str]]:
         """Each name that `schema` takes, with its labels."""
-        return schemas(self.manifest)
+        return schemas(self.model)
 
     @property
     def granularities(self) -> list[str]:
         """Each name that `granularity` takes."""
-        return granularities(self.manifest)
+        return granularities(self.model)
 
-    @overload
-    def segment(self, text: str, **options: Unpack[SegmentOptions]) -> Segmentation: ...  # type: ignore[overload-overlap]
-    @overload
-    def segment(self, text: Iterable[str], **options: Unpack[SegmentOptions]) -> list[Segmentation]: ...
-    def segment(self, text: str | Iterable[str], **options: Unpack[SegmentOptions]) -> object:
-        """Words. The options are the fields of `POST /segment`."""
-        return self._one_or_many(text, _with_options(Query("fine"), options, SegmentOptions))
+    @property
+    def session(self) -> "Session":
+        if isinstance(self._runner, Placement) or forking.is_inherited(self._runner):
+            self._open()
+        return cast("Session", self._runner)  # Only training gives another kind of runner.
 
-    @overload
-    def ner(self, text: str, **options: Unpack[NerOptions]) -> Recognition: ...  # type: ignore[overload-overlap]
-    @overload
-    def ner(self, text: Iterable[str], **options: Unpack[NerOptions]) -> list[Recognition]: ...
-    def ner(self, text: str | Iterable[str], **options: Unpack[NerOptions]) -> object:
-        """Entities. The options are the fields of `POST /ner`."""
-        return self._one_or_many(text, _with_options(Query(schema="ner"), options, NerOptions))
+    def _open(self) -> None:
+        from zhtag.model.session import Session  # It imports onnxruntime.
 
-    @overload
-    def analyze(self, text: str, **options: Unpack[AnalyzeOptions]) -> Analysis: ...  # type: ignore[overload-overlap]
-    @overload
-    def analyze(self, text: Iterable[str], **options: Unpack[AnalyzeOptions]) -> list[Analysis]: ...
-    def analyze(self, text: str | Iterable[str], **options: Unpack[AnalyzeOptions]) -> object:
-        """Words, parts of speech and entities from one pass. The options are those of `POST /analyze`."""
-        query = Query("fine", "ner", POS in self.manifest.heads)
-        return self._one_or_many(text, _with_options(query, options, AnalyzeOptions))
+        with self._opening.setdefault(os.getpid(), threading.Lock()):
+            if isinstance(self._runner, Placement) or forking.is_inherited(self._runner):
+                place = self._placement()
+                self._runner = Session(self.folder, place.device, place.precision, place.threads)
+                forking.watch(self._runner, self.manifest)
 
-    @overload
-    def redact(self, text: str, **options: Unpack[RedactOptions]) -> Redaction: ...  # type: ignore[overload-overlap]
-    @overload
-    def redact(self, text: Iterable[str], **options: Unpack[RedactOptions]) -> list[Redaction]: ...
-    def redact(self, text: str | Iterable[str], **options: Unpack[RedactOptions]) -> object:
-        """The text with personal data replaced. The options are the fields of `POST /redact`.
+    def _placement(self) -> Placement:
+        if isinstance(self._runner, Placement):
+            return self._runner
+        session = cast("Session", self._runner)
+        return Placement(session.device_name, session.precision, session.threads)
 
-        Pseudonyms hold within one call, or across all calls that give the same `Redactor` as `mode`.
-        """
-        query = _with_options(Query(schema=REDACTION_SCHEMA), options, RedactOptions)
-        query.redaction = Redacting(options.get("mode") or "label", options.get("labels"))
-        return self._one_or_many(text, query)
+    def __reduce__(self) -> tuple[Callable[..., "Tagger"], tuple[object, ...]]:
+        """A pickle says how to load the model again."""
+        checksums = tuple(sorted(self.manifest.files.items()))
+        return _load_again, (type(self), portable_name(self.folder.path), checksums, self._placement())
 
-    def _one_or_many(self, text: str | Iterable[str], query: Query) -> object:
+    def one_or_many(self, text: str | Iterable[str], task: Task[R]) -> R | list[R]:
         if isinstance(text, str):
-            return self.run([text], query)[0]
+            return self.run([text], task)[0]
         if not isinstance(text, Iterable) or isinstance(text, bytes):
             raise InputError(f"text is a string or an iterable of strings, not {type(text).__name__}")
-        return self.run(list(text), query)
+        return self.run(list(text), task)
 
-    def run(self, texts: Sequence[str], query: Query) -> list[Result]:
-        return self.finish(self.infer(texts, query), query)
+    def run(self, texts: Sequence[str], task: Task[R]) -> list[R]:
+        return task.answer(self.model, self.infer(texts, task))
 
-    def infer(self, texts: Sequence[str], query: Query) -> Job:
-        """A job with its logits, which `finish` can decode any number of times."""
-        job = self.prepare(texts, query)
-        if forking.is_inherited(self.session):
-            self._reopen()
-        queue = WindowQueue()
-        queue.add(job)
-        while queue:
-            run_batch(self.session, queue.take(self.session.batch_tokens))
+    def infer(self, texts: Sequence[str], task: Task[object]) -> Job:
+        """A job with its logits, which a task can answer from any number of times."""
+        job = self.prepare(texts, task)
+        if job.waiting:
+            session, queue = self.session, WindowQueue()
+            queue.add(job)
+            while queue:
+                run_batch(session, queue.take(session.batch_tokens))
         return job
 
-    def _reopen(self) -> None:
-        old = self.session
-        self.session = Session(self.folder, old.device_name, old.precision, old.threads)
-        forking.watch(self.session)
-
-    def prepare(self, texts: Sequence[str], query: Query) -> Job:
-        """All that comes before the model. A bad text or query fails here, before it can share a batch."""
-        heads = query.heads(self.manifest)
-        document = encode(texts, self.folder.character_ids, self._syllables)
+    def prepare(self, texts: Sequence[str], task: Task[object]) -> Job:
+        """All that comes before the network. A bad text or option fails here, before it can share a batch."""
+        heads = list(filter(self.model.needs_session, dict.fromkeys(task.heads(self.model))))
+        document = self.model.read(texts)
         return Job(document, windows(document, self.manifest.window) if heads else [], heads)
-
-    def finish(self, job: Job, query: Query) -> list[Result]:
-        """All that comes after the model."""
-        return assemble(job.document, *self._decoder.decode(job, query), query)
 
 
 @lru_cache(maxsize=2)  # A process pool unpickles its function for every task.
 def _load_again(
-    kind: type[Tagger],
-    model: str,
-    checksums: tuple[tuple[str, str], ...],
-    device: str,
-    precision: Precision,
-    threads: int,
+    kind: type[Tagger], model: str, checksums: tuple[tuple[str, str], ...], place: Placement
 ) -> Tagger:
-    tagger = kind.load(model, device, precision=precision, threads=threads)
+    tagger = kind.load(model, place.device, precision=place.precision, threads=place.threads)
     if tagger.manifest.files != dict(checksums):
         raise ModelError(f"the model {model} has changed since its tagger was pickled")
     return tagger

@@ -6,11 +6,11 @@ from dataclasses import asdict
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from zhtag.model.query import Query
 
 from servers import ZHTAG
 from zhtag import Entry, InputError
-from zhtag.model.query import Query
-from zhtag.model.table import TableTagger
+from zhtag.cli.ray_table import TableTagger
 
 # Ray asks cloud metadata addresses about its host when it starts, so it gets a network with only loopback.
 ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]

@@ -10,7 +10,8 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import WEIGHTS, adapter_path, digest, open_folder
+from zhtag.model.folder import WEIGHTS, digest, open_folder
+from zhtag.model.names import adapter_path
 from zhtag_export.convert import base
 from zhtag_export.network.adapters import read_adapter
 from zhtag_export.network.published import BERT_BASE, Published

@@ -9,7 +9,8 @@ from safetensors.numpy import load_file
 from tiny import tiny_checkpoint
 from zhtag import FileError, ModelError, Tagger
 from zhtag.cli.main import main
-from zhtag.model.folder import WEIGHTS, bundled_path, open_folder
+from zhtag.model.folder import WEIGHTS, open_folder
+from zhtag.model.names import bundled_path
 from zhtag_export.convert import transformer_graph as graph
 from zhtag_export.convert.folder import export
 from zhtag_export.convert.parity import check_parity

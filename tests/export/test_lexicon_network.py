@@ -6,12 +6,12 @@ import zipfile
 import numpy as np
 import pytest
 import torch
+from zhtag.model.query import Query
 
 import drugs
 from tiny import WORDS, tiny_lexicon_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.model.folder import WEIGHTS
-from zhtag.model.query import Query
 from zhtag.text.lexicon import pair_keys
 from zhtag_export.convert import export
 from zhtag_export.corpora.sentence import Sentence, Span

@@ -8,7 +8,8 @@ import pytest
 from tiny import tiny_checkpoint
 from zhtag import ModelError
 from zhtag.model.backends import OFFSETS, STARTS, PackedBackend
-from zhtag.model.folder import PACKED, WEIGHTS, bundled_path, open_folder
+from zhtag.model.folder import PACKED, WEIGHTS, open_folder
+from zhtag.model.names import bundled_path
 from zhtag.model.probe import difference
 from zhtag.model.session import Session
 from zhtag_export.convert import export

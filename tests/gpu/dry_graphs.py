@@ -7,7 +7,8 @@ import pytest
 
 import tiny
 from servers import ROOT
-from zhtag.model.folder import bundled_path, open_folder
+from zhtag.model.folder import open_folder
+from zhtag.model.names import bundled_path
 from zhtag_export.convert import export
 from zhtag_export.network.heads import with_heads
 

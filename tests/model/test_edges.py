@@ -6,7 +6,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zhtag.text.decoding.entities import best_entities
+from zhtag.tasks.entities.decoding import best_entities
 from zhtag.text.decoding.schemes import bio
 from zhtag.text.document import encode
 

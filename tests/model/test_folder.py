@@ -5,7 +5,8 @@ import pytest
 
 from servers import ROOT
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import FILES, MANIFEST, bundled_path, open_folder
+from zhtag.model.folder import FILES, MANIFEST, open_folder
+from zhtag.model.names import bundled_path
 from zhtag_export.network.checkpoint import load_checkpoint
 
 

@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from zhtag.model.query import Query, Redacting
 
 from promises import check_entities, check_words
 from zhtag import Entry, InputError, Redactor, Tagger
-from zhtag.model.query import Query, Redacting
 from zhtag.rules import Match
-from zhtag.text.decoding.overlaps import to_units
+from zhtag.tasks.entities.overlaps import to_units
 from zhtag.text.document import encode
 
 PHONE = "13800138000"

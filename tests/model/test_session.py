@@ -8,7 +8,8 @@ import pytest
 from tiny import tiny_lexicon_checkpoint
 from zhtag import DeviceError, ModelError
 from zhtag.cli.main import main
-from zhtag.model.folder import WEIGHTS, bundled_path, digest, open_folder
+from zhtag.model.folder import WEIGHTS, digest, open_folder
+from zhtag.model.names import bundled_path
 from zhtag.model.runtime import Widener
 from zhtag.model.session import Session, check_device, cuda_devices
 from zhtag_export.convert import export

@@ -76,5 +76,5 @@ def test_calls_grow_in_step_with_a_text_full_of_candidates(recogniser, unit):
 
 
 def test_the_libraries_load_only_when_used():
-    code = "import sys, zhtag.text.redaction; print({'cn2an', 'phonenumbers', 'stdnum'} & set(sys.modules))"
+    code = "import sys, zhtag.tasks.redaction.replacing; print({'cn2an', 'phonenumbers', 'stdnum'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -4,7 +4,7 @@ import pytest
 
 from zhtag.errors import InputError
 from zhtag.rules import RECOGNISERS, Match
-from zhtag.text.redaction import Redactor, with_mentions
+from zhtag.tasks.redaction.replacing import Redactor, with_mentions
 
 
 def redact(text, *names, redactor=None, **options):

@@ -8,10 +8,10 @@ from zhtag import Tagger
 
 @pytest.fixture(scope="session")
 def tagger():
-    return Tagger.load("news", "cpu")
+    return Tagger.load("fast", "cpu")
 
 
 @pytest.fixture(scope="session")
 def server():
-    with Server(ZHTAG_MODEL="news") as running:
+    with Server(ZHTAG_MODEL="fast") as running:
         yield running

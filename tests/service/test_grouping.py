@@ -1,9 +1,9 @@
 import asyncio
 
 import pytest
+from zhtag.model.query import Query
 
 from zhtag import InputError
-from zhtag.model.query import Query
 from zhtag.service.engine.grouping import Grouper
 
 

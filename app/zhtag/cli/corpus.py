@@ -6,25 +6,23 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from zhtag.cli.options import (
-    Commands,
-    add_command,
-    add_entities,
-    add_model,
-    add_tagging,
-    add_words,
-    read_query,
-)
+from zhtag.cli.options import Commands, add_command, add_encoding, add_model
 from zhtag.cli.preannotation import (
     TOOLS,
     annotate_collection,
     annotate_export,
-    check_query,
+    check_task,
     recognise_project,
 )
+from zhtag.cli.task_flags import add_task_flags, read_task
 from zhtag.errors import FileError, InputError, ZhtagError
-from zhtag.model.query import POS, Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.analysis import Analyze
+from zhtag.tasks.entities.task import Ner
+from zhtag.tasks.task import Task
+from zhtag.tasks.words import Segment
+
+_TASKS: dict[str, type[Task[Any]]] = {kind.name: kind for kind in (Analyze, Segment, Ner)}
 
 
 def register(commands: Commands) -> None:
@@ -36,10 +34,9 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--column", default="text")
     parser.add_argument("--task", choices=["analyze", "segment", "ner"], default="analyze")
-    add_words(parser, "fine (default), coarse, or for segment also search or index")
-    add_entities(parser, ("ner",))
+    add_task_flags(parser, Analyze)
     parser.add_argument("--gpus", type=float, default=0, help="for each worker, such as 0.25 (default: none)")
-    add_tagging(parser)
+    add_encoding(parser)
     add_model(parser, device=False)
 
 
@@ -52,42 +49,37 @@ def _run(options: argparse.Namespace) -> None:
         raise FileError(f"{out} is not empty, and the results would mix with its files; choose another --out")
     if "://" not in options.input and not source.exists():
         raise FileError(f"{source}: no such file or folder")
-    tagger, query = Tagger.load(options.model, "cpu"), read_query(options)
+    tagger = Tagger.load(options.model, "cpu")
     if format in TOOLS:
-        _preannotate(options, tagger, query, format)
+        _preannotate(options, tagger, read_task(options, Ner), format)
         return
-    if options.task == "ner":
-        query.granularity = None
-    if options.task == "segment":
-        query.schema = None
-    query.pos = options.task == "analyze" and POS in tagger.manifest.heads
-    query.heads(tagger.manifest)
+    task = read_task(options, _TASKS[options.task])
+    task.heads(tagger.model)
     parquet = format == "parquet" if format else source.suffix == ".parquet" or any(source.rglob("*.parquet"))
-    _tag(options, tagger, query, parquet)
+    _tag(options, tagger, task, parquet)
 
 
-def _preannotate(options: argparse.Namespace, tagger: Tagger, query: Query, tool: str) -> None:
+def _preannotate(options: argparse.Namespace, tagger: Tagger, task: Ner, tool: str) -> None:
     """An annotation project is small, and needs no Ray."""
     if options.task == "segment":
         raise InputError(f"{tool}'s files hold entities; leave out --task segment")
-    query.granularity = None
-    check_query(tagger, query)
+    check_task(tagger, task)
     source, out = Path(options.input), Path(options.out)
     if tool == "brat":
-        annotate_collection(source, out, options.encoding, tagger, query)
+        annotate_collection(source, out, options.encoding, tagger, task)
     else:
-        annotate_export(source, out, options.column, options.encoding, tagger, query)
+        annotate_export(source, out, options.column, options.encoding, tagger, task)
 
 
 def _absolute(place: str) -> str:
     return place if "://" in place else str(Path(place).resolve())
 
 
-def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: bool) -> None:
+def _tag(options: argparse.Namespace, tagger: Tagger, task: Task[Any], parquet: bool) -> None:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 
-    from zhtag.model.table import TableTagger, check_columns, result_fields
+    from zhtag.cli.ray_table import TableTagger, check_columns, result_fields
 
     ray.init(include_dashboard=False)
     source = _absolute(options.input)
@@ -95,11 +87,11 @@ def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: boo
     rows: Any = ray.data.read_parquet(source) if parquet else ray.data.read_json(source, file_extensions=None)
     if (schema := rows.schema()) is None:
         raise FileError(f"{options.input} holds no rows")
-    check_columns(schema.base_schema, options.column, result_fields(tagger, query))
+    check_columns(schema.base_schema, options.column, result_fields(tagger, task))
     model, device = tagger.folder.path.resolve() if options.model else None, "cuda" if options.gpus else "cpu"
     rows = rows.map_batches(
         TableTagger,
-        fn_constructor_args=(query, options.column, model, device, options.precision),
+        fn_constructor_args=(task, options.column, model, device, options.precision),
         batch_format="pyarrow",
         batch_size=1024,
         num_cpus=1,
@@ -108,7 +100,7 @@ def _tag(options: argparse.Namespace, tagger: Tagger, query: Query, parquet: boo
     if parquet:
         rows.write_parquet(_absolute(options.out))
     else:
-        rows.write_datasink(_json_lines_sink(_absolute(options.out), query.schema is not None))
+        rows.write_datasink(_json_lines_sink(_absolute(options.out), not isinstance(task, Segment)))
 
 
 def _json_lines_sink(path: str, with_entities: bool) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 
 from zhtag import __version__
-from zhtag.cli import corpus, serve, tag
+from zhtag.cli import analyze, corpus, ner, redact, segment, serve
 from zhtag.errors import ZhtagError
 
 
@@ -15,9 +15,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="zhtag", description="Chinese words and named entities.")
     parser.add_argument("--version", action="version", version=f"zhtag {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    serve.register(commands)
-    tag.register(commands)
-    corpus.register(commands)
+    for command in (serve, segment, ner, analyze, redact, corpus):
+        command.register(commands)
     for plugin in entry_points(group="zhtag.commands"):
         plugin.load()(commands)
     return parser

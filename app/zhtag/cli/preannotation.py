@@ -7,24 +7,24 @@ from pathlib import Path
 from zhtag.cli.formats.brat import write_collection
 from zhtag.cli.formats.label_studio import read_tasks, with_prediction
 from zhtag.cli.sources import Source, find_sources
-from zhtag.cli.tagging import Reading, tagged
+from zhtag.cli.streaming import Reading, tagged
 from zhtag.errors import FileError, InputError
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.entities.task import Ner
 from zhtag.text.files import decompressed, plain_name
 
 TOOLS = ("label-studio", "brat")
 
 
-def check_query(tagger: Tagger, query: Query) -> None:
-    query.heads(tagger.manifest)
-    if query.offsets != "codepoint":
+def check_task(tagger: Tagger, task: Ner) -> None:
+    task.heads(tagger.model)
+    if task.offsets != "codepoint":
         raise InputError("Label Studio and brat count code points; leave out --offsets")
 
 
-def possible_labels(tagger: Tagger, query: Query) -> list[str]:
-    of_dictionaries = sorted(label for each in query.dictionaries for label in each.labels if label)
-    return [label for name in query.schemas for label in tagger.schemas[name]] + of_dictionaries
+def possible_labels(tagger: Tagger, task: Ner) -> list[str]:
+    of_dictionaries = sorted(label for each in task.dictionaries for label in each.labels if label)
+    return [label for name in task.schema for label in tagger.schemas[name]] + of_dictionaries
 
 
 def recognise_project(path: Path) -> str | None:
@@ -38,7 +38,7 @@ def recognise_project(path: Path) -> str | None:
     return None
 
 
-def annotate_collection(path: Path, out: Path, encoding: str, tagger: Tagger, query: Query) -> None:
+def annotate_collection(path: Path, out: Path, encoding: str, tagger: Tagger, task: Ner) -> None:
     """The texts of a brat folder or document, with the model's entities in place of its own."""
     if path.is_dir():
         sources = [Source(file, file.relative_to(path)) for file in sorted(path.rglob("*.txt"))]
@@ -46,14 +46,14 @@ def annotate_collection(path: Path, out: Path, encoding: str, tagger: Tagger, qu
         sources = find_sources([path.with_suffix(".txt")], ())
     if not sources:
         raise FileError(f"{path} holds no .txt files")
-    batches = tagged(Reading(sources, encoding), tagger, query)
-    write_collection(batches, out, possible_labels(tagger, query), by_row=False)
+    batches = tagged(Reading(sources, encoding), tagger, task)
+    write_collection(batches, out, possible_labels(tagger, task), by_row=False)
 
 
-def annotate_export(path: Path, out: Path, column: str, encoding: str, tagger: Tagger, query: Query) -> None:
+def annotate_export(path: Path, out: Path, column: str, encoding: str, tagger: Tagger, task: Ner) -> None:
     """Label Studio's export, with one more prediction in each task."""
     for source in find_sources([path], [".json"]):
-        batches = tagged(Reading([source], encoding, partial(read_tasks, column=column)), tagger, query)
+        batches = tagged(Reading([source], encoding, partial(read_tasks, column=column)), tagger, task)
         tasks = [
             with_prediction(row.fields, result, tagger.manifest.name)
             for batch in batches

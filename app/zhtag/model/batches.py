@@ -5,16 +5,31 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from itertools import islice
 from operator import attrgetter
+from typing import Protocol
 
 import numpy as np
 
-from zhtag.model.session import Session
-from zhtag.text.arrays import Floats
+from zhtag.text.arrays import Floats, Ids
 from zhtag.text.document import CLS, SEP, Document
 from zhtag.text.windows import Window
 
 _size = attrgetter("size")
 _LOOKAHEAD = 64  # Jobs considered for a batch, beyond those that it has rows for.
+
+
+class Runner(Protocol):
+    """What gives logits: a session, or a network that is being trained."""
+
+    @property
+    def shares_rows(self) -> bool:
+        """Whether several windows may lie in one row, since nothing passes between them."""
+
+    @property
+    def batch_tokens(self) -> int:
+        """A good size for a batch."""
+
+    def run(self, input_ids: Ids, heads: Sequence[str]) -> list[Floats]:
+        """Each head's logits, [row, position, label], for rows padded with 0."""
 
 
 class Job:
@@ -101,7 +116,7 @@ def shared_places(sizes: Sequence[int], row_size: int) -> list[int]:
     return places
 
 
-def run_batch(session: Session, batch: Batch) -> None:
+def run_batch(session: Runner, batch: Batch) -> None:
     """Runs the model and gives each job its logits."""
     row_size = width(batch)
     places: Sequence[int] = range(0, len(batch) * row_size, row_size)

@@ -4,18 +4,19 @@ import ctypes
 import os
 from weakref import WeakSet
 
-from zhtag.model.session import Session
+from zhtag.model.manifest import Manifest
 
-_threaded: WeakSet[Session] = WeakSet()
-_inherited: WeakSet[Session] = WeakSet()
-
-
-def watch(session: Session) -> None:
-    """For a session that has threads of onnxruntime's."""
-    _threaded.add(session)
+_threaded: WeakSet[object] = WeakSet()
+_inherited: WeakSet[object] = WeakSet()
 
 
-def is_inherited(session: Session) -> bool:
+def watch(session: object, manifest: Manifest) -> None:
+    """Only the lexicon network's sessions have no threads of onnxruntime's."""
+    if manifest.architecture != "lexicon":
+        _threaded.add(session)
+
+
+def is_inherited(session: object) -> bool:
     return session in _inherited
 
 

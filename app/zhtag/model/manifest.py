@@ -1,10 +1,14 @@
 """What a model folder says about itself."""
 
-from typing import Annotated, Literal, Self
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
+import msgspec
 
-FORMAT_VERSION = 3  # 2 added `transitions` and `syllables`; 3, `architecture` and `least_score`.
+# 2 added `transitions` and `syllables`; 3, `architecture` and `least_score`; 4, the edge network and `terms`.
+FORMAT_VERSION = 4
 HEAD_NAME = r"^[a-z][a-z0-9_]*$"
 
 Architecture = Literal["transformer", "lexicon"]
@@ -12,27 +16,36 @@ HeadKind = Literal["words", "entities", "classes"]
 Precision = Literal["int8", "fp32", "fp16"]
 
 
-class Head(BaseModel):
+def _check_score(score: float | None) -> None:
+    if score is not None and not 0 <= score <= 1:
+        raise ValueError("least_score is from 0 to 1")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Head:
     """`words` heads tag in BMES, `entities` heads in BIO, and `classes` heads give each word one label."""
 
-    model_config = ConfigDict(frozen=True)
-
     kind: HeadKind
-    labels: Annotated[tuple[str, ...], Field(min_length=1)]
-    transitions: tuple[tuple[FiniteFloat, ...], ...] | None = None  # A CRF's: [label before, label after]
+    labels: tuple[str, ...]
+    transitions: tuple[tuple[float, ...], ...] | None = None  # A CRF's: [label before, label after]
+    least_score: float | None = None  # In place of the model's.
 
-    @model_validator(mode="after")
-    def _check_labels(self) -> Self:
+    def __post_init__(self) -> None:
+        if not self.labels:
+            raise ValueError("a head has at least one label")
         if self.kind == "words" and sorted(self.labels) != sorted("BMES"):
             raise ValueError("a words head has the labels B, M, E and S")
         if self.kind == "entities":
             paired = [f"{prefix}-{name}" for name in self.types for prefix in "BI"]
             if not paired or self.labels[0] != "O" or sorted(self.labels[1:]) != sorted(paired):
                 raise ValueError("an entities head has O first, then B- and I- of each type")
-        size = len(self.labels)
-        if self.transitions is not None and [len(row) for row in self.transitions] != [size] * size:
-            raise ValueError("transitions have a row and a column for each label")
-        return self
+        if self.transitions is not None:
+            size = len(self.labels)
+            if [len(row) for row in self.transitions] != [size] * size:
+                raise ValueError("transitions have a row and a column for each label")
+            if not all(math.isfinite(score) for row in self.transitions for score in row):
+                raise ValueError("transitions are finite")
+        _check_score(self.least_score)
 
     @property
     def types(self) -> list[str]:
@@ -42,13 +55,32 @@ class Head(BaseModel):
         return list(self.labels)
 
 
-class Manifest(BaseModel):
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
     format_version: int = FORMAT_VERSION
     architecture: Architecture = "transformer"
     name: str
-    window: Annotated[int, Field(ge=8)]
-    heads: Annotated[dict[Annotated[str, Field(pattern=HEAD_NAME)], Head], Field(min_length=1)]
+    terms: str = ""  # Of use, as /info and the start-up log give them.
+    window: int
+    heads: dict[str, Head]
     syllables: tuple[str, ...] = ()  # Of a model that reads pinyin.
     # An entity that scores less is too likely to be wrong. Redaction and the index still take it.
-    least_score: float = Field(0, ge=0, le=1, exclude_if=lambda score: not score)
+    least_score: float = 0
     files: dict[str, str]  # The SHA-256 of each.
+
+    def __post_init__(self) -> None:
+        if self.window < 8:
+            raise ValueError("window is at least 8")
+        if not self.heads or not all(re.fullmatch(HEAD_NAME, name) for name in self.heads):
+            raise ValueError("heads has at least one, each named in lower-case letters, digits and _")
+        _check_score(self.least_score)
+
+    def heads_of(self, kind: HeadKind) -> list[str]:
+        return [name for name, head in self.heads.items() if head.kind == kind]
+
+    def least_score_of(self, head: str) -> float:
+        own = self.heads[head].least_score
+        return self.least_score if own is None else own
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhtag.model.folder import WEIGHTS, ModelFolder, read_checked
+from zhtag.model.folder import WEIGHTS
 from zhtag.text.arrays import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
@@ -53,13 +53,9 @@ class Widener:
         return wide
 
 
-def read(folder: ModelFolder, name: str) -> bytes:
-    """Given a path, onnxruntime maps the weights, and a copy over the file would change a running model."""
-    return read_checked(folder.path, folder.manifest, name)
-
-
 def _options(weights: bytes, threads: int) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
+    # Given a path, onnxruntime maps the weights, and a copy over the file would change a running model.
     # Loading copies what the graph needs of them.
     options.add_external_initializers_from_files_in_memory([WEIGHTS], [weights], [len(weights)])
     options.intra_op_num_threads = threads

@@ -2,47 +2,30 @@
 
 import logging
 import math
-import re
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from zhtag.errors import DeviceError, ModelError
 from zhtag.model import cuda
 from zhtag.model.backends import BACKENDS, Backend, PackedBackend
-from zhtag.model.backends import INPUT as INPUT
 from zhtag.model.cores import usable_cores
-from zhtag.model.cuda import DeviceLost as DeviceLost
-from zhtag.model.cuda import cuda_devices as cuda_devices
+from zhtag.model.cuda import cuda_devices
 from zhtag.model.folder import GRAPHS, PACKED, WEIGHTS, ModelFolder
 from zhtag.model.manifest import Precision
+from zhtag.model.placement import Placement
 from zhtag.model.probe import SAMPLE, difference, probe_rows
-from zhtag.model.runtime import CPU as CPU
-from zhtag.model.runtime import CUDA as CUDA
-from zhtag.model.runtime import Widener, load_on_cpu, load_on_cuda, onnxruntime, read
+from zhtag.model.runtime import CUDA, Widener, load_on_cpu, load_on_cuda, onnxruntime
 from zhtag.model.threads import BatchThreads
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.document import encode
 
-Device = Literal["auto", "cuda", "cpu"]  # `cuda:N` is a device too: see `check_device`.
 _SMALLEST_PART = 128  # Tokens. Waking a thread for fewer costs more than it saves.
 _LARGEST_PART = 1536  # With more, the hidden states leave the cache.
 _PROBE_WIDTH = 64  # The CPU runs the probe too, at every start.
 _PROBE_LIMIT = 0.05  # Rounding to fp16 makes a difference under 0.01; an answer of zeros makes one over 1.
 
 log = logging.getLogger("zhtag.session")
-
-
-class UnknownDevice(DeviceError, ValueError):
-    """A ValueError too, which is what argparse and pydantic expect of a validator."""
-
-
-def check_device(name: str) -> str:
-    """The name, if it is one that a session takes. Whether that device is there is not checked."""
-    if not (isinstance(name, str) and re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,4})?", name)):
-        raise UnknownDevice(f"device {name!r} is none of auto, cuda, cuda:N and cpu")
-    return name
 
 
 def output_name(head: str) -> str:
@@ -60,9 +43,7 @@ class Session:
         precision: Precision | None = None,
         threads: int | None = None,
     ) -> None:
-        kind, _, number = check_device(device).partition(":")
-        if precision is not None and precision not in GRAPHS:
-            raise DeviceError(f"precision {precision!r} is none of {', '.join(GRAPHS)}")
+        kind, _, number = Placement(device, precision).device.partition(":")
         self.threads = threads or usable_cores()
         self._side_by_side = BatchThreads(1)
         self._widen = Widener()
@@ -161,7 +142,7 @@ def _backend(folder: ModelFolder) -> Backend:
 def _open_cpu(
     folder: ModelFolder, precision: Precision, threads: int, once: bool = False
 ) -> onnxruntime.InferenceSession:
-    files = read(folder, GRAPHS[precision]), read(folder, WEIGHTS)
+    files = folder.read(GRAPHS[precision]), folder.read(WEIGHTS)
     try:
         return load_on_cpu(*files, threads, once)
     except Exception as error:
@@ -169,7 +150,7 @@ def _open_cpu(
 
 
 def _open_cuda(folder: ModelFolder, graph: str, device_id: int) -> onnxruntime.InferenceSession:
-    files = read(folder, graph), read(folder, WEIGHTS)
+    files = folder.read(graph), folder.read(WEIGHTS)
     try:
         session = load_on_cuda(*files, device_id)
     except Exception as error:

@@ -54,6 +54,9 @@ class Matches(NamedTuple):
     entries: list[Entry]
 
 
+NO_MATCHES = Matches(_NONE, _NONE, [])
+
+
 def check_entry(entry: Entry) -> None:
     if not isinstance(entry.text, str):
         raise InputError(f"a dictionary entry's text is {type(entry.text).__name__}, not a string")
@@ -174,19 +177,22 @@ class _Text:
         return [(*span, part) for span, part in zip(spans, split.parts, strict=True)]
 
 
-def find_matches(dictionaries: Sequence[Dictionary], document: Document, open_edges: Bools) -> Matches:
-    """Disjoint matches that start and end on `open_edges`, in order. Each part of a split is a match.
+def find_matches(
+    dictionaries: Sequence[Dictionary], document: Document, possible: Bools, ends_needed: int
+) -> Matches:
+    """Disjoint matches with `ends_needed` of their ends on `possible` edges, in order.
 
+    Each part of a split is a match.
     An earlier dictionary wins an overlap; within one, the match that starts first, then the longest.
     """
     text = _Text(document)
-    found = Matches(_NONE, _NONE, [])
+    found = NO_MATCHES
     chosen: list[tuple[int, int, Entry]] = []
     for dictionary in dictionaries:
         taken = np.concatenate([[0], covered(found.starts, found.ends, len(document.starts)).cumsum()])
         longest_end, longest_rule = np.zeros((2, len(text.codes)), np.intp)
         for offsets, starts, ends, indexes in text.matches(dictionary._trie):
-            usable = open_edges.take(starts) & open_edges.take(ends)
+            usable = possible[starts].astype(int) + possible[ends] >= ends_needed
             if found.entries:
                 usable &= taken.take(starts) == taken.take(ends)
             offsets = offsets[usable]
@@ -206,7 +212,7 @@ def find_matches(dictionaries: Sequence[Dictionary], document: Document, open_ed
 
 
 def nested_matches(
-    dictionaries: Sequence[Dictionary], document: Document, open_edges: Bools
+    dictionaries: Sequence[Dictionary], document: Document, possible: Bools, ends_needed: int
 ) -> tuple[Ints, Ints]:
     """The starts and ends of the shortest entries at each place, though they overlap, in no order."""
     text = _Text(document)
@@ -214,7 +220,8 @@ def nested_matches(
     for dictionary in dictionaries:
         counts = np.zeros(len(document.starts), np.intp)
         for _, starts, ends, indexes in islice(text.matches(dictionary._trie), _NESTED_LONGEST):
-            usable = open_edges[starts] & open_edges[ends] & (indexes < dictionary._whole_count)
+            usable = possible[starts].astype(int) + possible[ends] >= ends_needed
+            usable &= indexes < dictionary._whole_count
             usable &= (ends - starts <= _NESTED_LONGEST) & (counts[starts] < _NESTED_AT_ONE_PLACE)
             counts[starts[usable]] += 1
             firsts.append(starts[usable])

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from zhtag.model.folder import DEFAULT_MODEL
 from zhtag.model.manifest import Precision
-from zhtag.model.query import DictionaryMode
-from zhtag.model.session import check_device
+from zhtag.model.names import DEFAULT_MODEL
+from zhtag.model.placement import check_device
+from zhtag.tasks.task import DictionaryMode
 
 
 class Settings(BaseModel):
@@ -17,7 +17,7 @@ class Settings(BaseModel):
 
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on")
-    model: Path | None = Field(None, description=f"fast, news, base or a folder (default: {DEFAULT_MODEL})")
+    model: Path | None = Field(None, description=f"fast, open, base or a folder (default: {DEFAULT_MODEL})")
     device: Annotated[str, AfterValidator(check_device)] = Field(
         "auto", description="auto, cpu, cuda or cuda:N; the last two fail if CUDA is not live"
     )
@@ -37,7 +37,7 @@ class Settings(BaseModel):
     dictionary: list[Path] = Field(
         [], description="dictionary file, reloaded when it changes; may be repeated"
     )
-    dictionary_mode: DictionaryMode = Field("force", description="force or soft, unless a request says")
+    dictionary_mode: DictionaryMode = Field("auto", description="auto, force or soft, unless a request says")
     dictionary_encoding: str | None = Field(
         None, description="encoding of the dictionary files (default: that of --encoding)"
     )

@@ -32,6 +32,7 @@ class Document:
     and no word or entity can start or end with whitespace.
     """
 
+    texts: Sequence[str]
     text: str
     codes: Codes  # Of `text`.
     origins: list[int]  # Where each text starts in `text`, and where the last one's line break ends.
@@ -88,6 +89,7 @@ def encode(texts: Sequence[str], character_ids: Ids, syllables: Mapping[str, int
 
     origins = list(accumulate((len(each) + 1 for each in texts), initial=0))
     return Document(
+        texts,
         text,
         codes,
         origins,

@@ -116,6 +116,10 @@ class Lexicon:
         listed = kinds.nonzero()[0]
         return Words(starts.take(listed), ends.take(listed), kinds.take(listed))
 
+    def has(self, tokens: Ids) -> bool:
+        starts, ends, _ = self.words(tokens)
+        return bool((ends - starts == len(tokens)).any())
+
     def pair_ids(self, rows: Ids) -> Ids:
         pairs = np.zeros((rows.size, 2), np.int32)
         pairs[1:, 0] = pairs[:-1, 1] = _find(self._pairs, pair_keys(rows.ravel()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zhtag.cli.options import Commands, add_command
 from zhtag.errors import InputError
-from zhtag.model.folder import BASE, base_path
+from zhtag.model.names import BASE, base_path
 from zhtag_export.commands.options import need_export_libraries, need_training_libraries
 
 

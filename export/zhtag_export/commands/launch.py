@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from zhtag.errors import InputError
-from zhtag.model.folder import MANIFEST, model_path
+from zhtag.model.folder import MANIFEST
+from zhtag.model.names import model_path
 from zhtag_export.data.reading import read_data
 from zhtag_export.destination import ADAPTER, TAGGER, claimed
 from zhtag_export.recipes.effects import check_effects, check_pretraining_effects

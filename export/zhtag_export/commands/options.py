@@ -7,7 +7,7 @@ from pathlib import Path
 
 from zhtag.cli.options import add_device, add_encoding
 from zhtag.errors import ZhtagError
-from zhtag.model.folder import default_cache
+from zhtag.model.names import default_cache
 from zhtag_export.corpora.reader import FORMATS
 
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from zhtag.cli.options import Commands, add_command, add_device, add_encoding, add_threads
 from zhtag.errors import FileError, InputError
-from zhtag.model.folder import BASE
+from zhtag.model.names import BASE
 from zhtag.tagger import Tagger
 from zhtag_export.corpora.reader import file_lines, read_corpus
 from zhtag_export.data.teaching import rounds, shuffled_sentences

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from zhtag.errors import ModelError
-from zhtag.model.folder import BASE, adapter_path, open_folder
+from zhtag.model.folder import open_folder
+from zhtag.model.names import BASE, adapter_path
 from zhtag.model.probe import SAMPLE, difference, probe_rows
 from zhtag.model.session import Session
 from zhtag_export.convert.folder import write_files

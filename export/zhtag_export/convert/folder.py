@@ -30,7 +30,7 @@ def write_files(checkpoint: Checkpoint, path: Path, name: str) -> Checkpoint:
         (path / PACKED).write_bytes(packed.SerializeToString())
         files[PACKED] = digest(path / PACKED)
     manifest = checkpoint.manifest(name, files)
-    (path / MANIFEST).write_bytes(manifest.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
+    (path / MANIFEST).write_bytes(manifest.to_json())
     return checkpoint
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from zhtag.errors import FileError, InputError
-from zhtag.model.folder import default_cache as default_cache
 from zhtag.model.folder import digest
+from zhtag.model.names import default_cache as default_cache
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from zhtag.errors import FileError, InputError
 from zhtag.model.manifest import Head, HeadKind
-from zhtag.model.query import SEARCH
+from zhtag.tasks.search import SEARCH
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.reader import TASK_KINDS, check_labelled, check_types, file_lines, read_corpus
 from zhtag_export.corpora.sentence import Sentence, Span, relabelled

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.entities.task import Ner
 from zhtag.tasks.results import Entity, Recognition
 from zhtag.text.decoding.probabilities import softmax
 from zhtag_export.corpora.overlap import split_sentences
@@ -33,7 +33,7 @@ def shuffled_sentences(passages: Iterable[str]) -> list[str]:
 
 def most_unsure(student: Tagger, task: str, sentences: Sequence[str], count: int) -> list[str]:
     """By the entropy of each character's tag, which also shows a name that the student leaves out."""
-    job = student.infer(sentences, Query(schema=task))
+    job = student.infer(sentences, Ner(schema=task))
     document = job.document
     chances = softmax(job.logits[task].take(document.slots, axis=0))
     entropy = -(chances * np.log(chances.clip(1e-12))).sum(axis=1)

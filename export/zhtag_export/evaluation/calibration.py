@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.entities.task import Ner
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.scoring import comparison, outcomes
 from zhtag_export.network.checkpoint import Checkpoint
@@ -21,12 +21,12 @@ log = logging.getLogger("zhtag")
 
 def best_temperature(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> float:
     """The one whose scores best predict which of the entities found are right, by log loss."""
-    query = Query(schema=task)
-    job = tagger.infer([each.text for each in sentences], query)
+    ner = Ner(schema=task)
+    job = tagger.infer([each.text for each in sentences], ner)
     logits, losses = job.logits[task], dict[float, float]()
     for temperature in _TEMPERATURES:
         job.logits[task] = logits / temperature
-        results = zip(sentences, tagger.finish(job, query), strict=True)
+        results = zip(sentences, ner.answer(tagger.model, job), strict=True)
         pairs = outcomes([comparison(sentence, "entities", result) for sentence, result in results])
         if len(pairs) < _FEWEST_ENTITIES:
             log.warning("%s: not calibrated, since it finds only %d dev entities", task, len(pairs))

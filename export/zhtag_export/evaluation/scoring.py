@@ -9,9 +9,11 @@ from typing import Self
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import HeadKind, Manifest
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.entities.task import Ner
 from zhtag.tasks.results import Recognition, Redaction, Result
+from zhtag.tasks.task import Task
+from zhtag.tasks.words import Segment
 from zhtag_export.corpora.sentence import Sentence, Span, with_labels
 
 _CHUNK = 1000  # Sentences whose logits are held at once.
@@ -78,11 +80,13 @@ def comparison(sentence: Sentence, kind: HeadKind, result: Result) -> Comparison
 def compare(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -> list[Comparison]:
     """A part of speech is right only on a right word."""
     kind = head_kind(tagger.manifest, task)
-    query = {"words": Query(task), "classes": Query("fine", pos=True), "entities": Query(schema=task)}[kind]
+    asked: Task[Result] = Segment(granularity=task) if kind == "words" else Segment(pos=True)
+    if kind == "entities":
+        asked = Ner(schema=task)
     comparisons = []
     for start in range(0, len(sentences), _CHUNK):
         chunk = sentences[start : start + _CHUNK]
-        for sentence, result in zip(chunk, tagger.run([each.text for each in chunk], query), strict=True):
+        for sentence, result in zip(chunk, tagger.run([each.text for each in chunk], asked), strict=True):
             comparisons.append(comparison(sentence, kind, result))
     return comparisons
 

@@ -8,7 +8,8 @@ import transformers
 from transformers import BertConfig
 
 from zhtag.errors import InputError, ModelError
-from zhtag.model.folder import MANIFEST, bundled_path, model_path
+from zhtag.model.folder import MANIFEST
+from zhtag.model.names import bundled_path, model_path
 from zhtag.text.arrays import Floats
 from zhtag_export.network.characters import build_table
 from zhtag_export.network.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from zhtag.errors import FileError
-from zhtag.model.folder import bundled_path
+from zhtag.model.names import bundled_path
 from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.recipes.files import RECIPES, recipe_fields, recipe_path
 from zhtag_export.recipes.plan import BUNDLED, Plan, Source, checked

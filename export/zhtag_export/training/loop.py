@@ -13,7 +13,6 @@ import torch
 from torch import Tensor, nn
 
 from zhtag.errors import DeviceError, FileError, ModelError
-from zhtag.model.folder import BUNDLED_VARIABLE
 from zhtag_export.training.optimizers import ADAMW, Method
 
 _RESTART_STEPS = 20  # Of warm-up, for an optimiser that starts anew in the middle of a run.
@@ -157,7 +156,7 @@ class Trainer:
         if self._saving.bundled and began_with not in (None, self._saving.bundled):
             raise ModelError(
                 f"{self._saving.file.parent} holds an unfinished run that began with the bundled model "
-                f"{began_with}: set {BUNDLED_VARIABLE} to that model's folder to resume it, or delete the run"
+                f"{began_with}: delete the run"
             )
         if state["fingerprint"] not in (self._saving.fingerprint, self._saving.earlier_fingerprint):
             raise ModelError(

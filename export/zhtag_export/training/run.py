@@ -70,7 +70,8 @@ def live_tagger(network: TaggingNetwork, checkpoint: Checkpoint) -> Tagger:
         f"transitions.{name}": each.detach().cpu().numpy() for name, each in network.transitions.items()
     }
     manifest = replace(checkpoint, tensors=transitions).manifest("training", {})
-    manifest.least_score = 0  # Calibration must see every entity, whatever the temperature.
+    # Calibration must see every entity, whatever the temperature.
+    manifest = replace(manifest, least_score=0)
     return Tagger(
         ModelFolder(Path(), manifest, checkpoint.character_ids, checkpoint.lexicon), _TorchSession(network)
     )

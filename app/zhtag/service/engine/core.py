@@ -1,14 +1,14 @@
 """Answering tagging requests, with no knowledge of HTTP beyond the names of refusals."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from zhtag.model.query import INDEX, Query
+from zhtag.model.batches import Job
 from zhtag.rules import RECOGNISERS
-from zhtag.rules.dictionary import Dictionary, Entry
 from zhtag.service.engine.batcher import Batcher
 from zhtag.service.engine.budget import Budget
 from zhtag.service.engine.grouping import Grouper
@@ -17,7 +17,10 @@ from zhtag.service.engine.refusals import Refusal, over_limit
 from zhtag.service.engine.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
 from zhtag.tagger import Tagger
-from zhtag.tasks.results import Result
+from zhtag.tasks.entities.task import Ner
+from zhtag.tasks.search import INDEX
+from zhtag.tasks.task import DictionaryTask, Task
+from zhtag.tasks.words import Segment
 from zhtag.text.windows import SPECIAL_TOKENS
 
 # Requests up to this size are prepared and decoded on the event loop, where that takes a millisecond or so.
@@ -30,10 +33,18 @@ _SAMPLE = "三月五日在北京市海淀区付了十元，电话010-62751234"
 T = TypeVar("T")
 
 
-def _with_entries(query: Query, entries: Sequence[Entry]) -> Query:
-    if entries:
-        query.dictionaries = (Dictionary(entries), *query.dictionaries)
-    return query
+R = TypeVar("R")
+
+log = logging.getLogger("zhtag")
+
+
+def _characters_in(value: object) -> int:
+    """Of an option's strings, such as a dictionary's, which are work to prepare as a text is."""
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, dict):
+        return sum(map(_characters_in, value.items()))
+    return sum(map(_characters_in, value)) if isinstance(value, list | tuple) else 0
 
 
 class Service:
@@ -41,10 +52,12 @@ class Service:
         """`shared` is the folder that several workers have in common."""
         self.tagger, self.settings = tagger, settings
         session = tagger.session
+        self.terms = tagger.manifest.terms or "Not stated in the model's folder."
+        log.info("the terms of model %s: %s", tagger.manifest.name, self.terms)
         self.metrics = Metrics()
         gpu = "" if session.device_id is None else session.device_id
         self.metrics.model.labels(session.device, session.provider, session.precision, gpu).set(1)
-        encoding = settings.dictionary_encoding or settings.encoding
+        encoding = settings.dictionary_encoding or "utf-8"
         self.dictionary = WatchedDictionary(settings.dictionary, encoding, self.metrics, shared)
         self.budget = Budget(settings.max_buffered_bytes, self.metrics)
         queue_tokens = settings.max_queue_tokens or (4_000_000 if session.device == "cuda" else 320_000)
@@ -66,9 +79,9 @@ class Service:
     def _warm_up(self) -> None:
         self.batcher.warm_up()
         # These load their patterns and word lists on first use, which would stall the event loop.
-        self.tagger.run([_SAMPLE], Query(schema=tuple(RECOGNISERS)))
+        self.tagger.run([_SAMPLE], Ner(schema=tuple(RECOGNISERS)))
         if INDEX in self.tagger.granularities:
-            self.tagger.run([_SAMPLE], Query(INDEX, terms=True))
+            self.tagger.run([_SAMPLE], Segment(granularity=INDEX, terms=True))
 
     def start(self) -> None:
         self.batcher.start()
@@ -108,34 +121,48 @@ class Service:
     async def answer(
         self,
         texts: Sequence[str],
-        query: Query,
-        entries: Sequence[Entry],
-        render: Callable[[list[Result]], T],
+        kind: type[Task[R]],
+        options: Mapping[str, Any],
+        render: Callable[[Task[R], list[R]], T],
     ) -> T:
         characters = self._check_limits(texts)
         size = characters + SPECIAL_TOKENS * len(texts)
         # Refusing on this estimate, before the work of preparing, keeps a 429 prompt under overload.
         self.batcher.check_room(size, self._reserved + self._grouper.pending)
-        query.dictionaries = () if self.dictionary.current is None else (self.dictionary.current,)
 
-        work = size + sum(len(entry.text) for entry in entries) if entries else size
+        work = size + sum(map(_characters_in, options.values()))
         if work <= _INLINE_TOKENS:
-            reply = render(await self._grouper.tag(texts, size, _with_entries(query, entries)))
+            task = self._task(kind, options)
+            reply = render(task, await self._grouper.tag(texts, size, task))
         else:
             threads = self._long_work if work > _LONG_TOKENS else self._short_work
-            job = await self._aside(
-                threads, size, lambda: self.tagger.prepare(texts, _with_entries(query, entries))
-            )
+            task, job = await self._aside(threads, size, lambda: self._prepare(texts, kind, options))
             self.batcher.check_room(job.tokens)
             await self.batcher.run(job)
-            reply = await self._aside(threads, size, lambda: render(self.tagger.finish(job, query)))
+            reply = await self._aside(
+                threads, size, lambda: render(task, task.answer(self.tagger.model, job))
+            )
         self.metrics.characters.inc(characters)
         return reply
 
-    async def _run_inline(self, texts: list[str], query: Query) -> list[Result]:
-        job = self.tagger.prepare(texts, query)
+    def _task(self, kind: type[Task[R]], options: Mapping[str, Any]) -> Task[R]:
+        """A request's options, over the service's own."""
+        served: dict[str, Any] = {}
+        if issubclass(kind, DictionaryTask):
+            served["dictionary_mode"] = self.settings.dictionary_mode
+            served["served_dictionary"] = self.dictionary.current
+        return kind(**served | dict(options))
+
+    def _prepare(
+        self, texts: Sequence[str], kind: type[Task[R]], options: Mapping[str, Any]
+    ) -> tuple[Task[R], Job]:
+        task = self._task(kind, options)
+        return task, self.tagger.prepare(texts, task)
+
+    async def _run_inline(self, texts: list[str], task: Task[R]) -> list[R]:
+        job = self.tagger.prepare(texts, task)
         await self.batcher.run(job)
-        return self.tagger.finish(job, query)
+        return task.answer(self.tagger.model, job)
 
     def _aside(self, threads: ThreadPoolExecutor, size: int, work: Callable[[], T]) -> asyncio.Future[T]:
         """Counts against the queue until the thread is free, which a hang-up does not hasten."""

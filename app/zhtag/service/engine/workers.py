@@ -10,7 +10,7 @@ from pathlib import Path
 from zhtag.errors import DeviceError, ModelError
 from zhtag.model.cores import usable_cores
 from zhtag.model.cuda import cuda_devices
-from zhtag.model.folder import MANIFEST, default_path, open_folder
+from zhtag.model.folder import MANIFEST, open_folder
 from zhtag.model.session import Session
 from zhtag.service.settings import Settings
 from zhtag.tagger import Tagger
@@ -20,7 +20,7 @@ log = logging.getLogger("zhtag")
 
 def copy_model(model: Path | None, target: Path) -> None:
     """The workers load this copy, whatever becomes of the user's folder. They check it as they do."""
-    folder = open_folder(model or default_path())
+    folder = open_folder(model)
     target.mkdir()
     try:
         for file in folder.path.iterdir():
@@ -60,7 +60,7 @@ def _lock(file: int) -> bool:
 
 def load_tagger(settings: Settings, worker: int = 0) -> Tagger:
     """Unless the settings name one GPU, the workers' numbers go round the visible ones."""
-    folder = open_folder(settings.model or default_path())
+    folder = open_folder(settings.model)
     threads = settings.threads or max(usable_cores() // settings.workers, 1)
     if worker and settings.device in ("auto", "cuda") and (gpus := cuda_devices()) > 1:
         try:

@@ -6,11 +6,12 @@ from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
-from zhtag.model.query import Query
 from zhtag.service.engine.core import Service
-from zhtag.service.http.schemas import EXAMPLE, Strict
+from zhtag.service.http.requests import Strict
 from zhtag.service.http.tagging import add_tagging_route, json_reply
-from zhtag.tasks.results import Recognition, Result
+from zhtag.tasks.entities.task import Ner
+from zhtag.tasks.results import Recognition
+from zhtag.tasks.task import Task
 
 Strings = Annotated[list[str], Field(fail_fast=True)]
 
@@ -25,7 +26,7 @@ class HfParameters(Strict):
 
 
 class HfRequest(Strict):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"inputs": EXAMPLE}]})
+    model_config = ConfigDict(json_schema_extra={"examples": [{"inputs": Ner.example["text"]}]})
 
     inputs: str | Strings
     parameters: HfParameters | None = None
@@ -41,8 +42,7 @@ class HfEntity(BaseModel):
     end: int
 
 
-def _elements(result: Result, grouped: bool, ignored: set[str]) -> list[dict[str, object]]:
-    assert isinstance(result, Recognition)
+def _elements(result: Recognition, grouped: bool, ignored: set[str]) -> list[dict[str, object]]:
     elements: list[dict[str, object]] = []
     for entity in result.entities:
         if entity.label in ignored:
@@ -68,13 +68,12 @@ def add_hf(app: FastAPI, service: Service) -> None:
         parameters = body.parameters or HfParameters()
         grouped, ignored = parameters.aggregation_strategy != "none", set(parameters.ignore_labels or ())
 
-        def render(results: list[Result]) -> Response:
+        def render(_: Task[Recognition], results: list[Recognition]) -> Response:
             lists = [_elements(result, grouped, ignored) for result in results]
             return json_reply(lists[0] if isinstance(body.inputs, str) else lists)
 
         texts = [body.inputs] if isinstance(body.inputs, str) else body.inputs
-        query = Query(schema=parameters.schema_, dictionary_mode=service.settings.dictionary_mode)
-        return await service.answer(texts, query, [], render)
+        return await service.answer(texts, Ner, {"schema": parameters.schema_}, render)
 
     example = [{"entity_group": "LOC", "score": 0.9999, "word": "北京", "start": 2, "end": 4}]
     add_tagging_route(app, "/hf", token_classification, list[HfEntity] | list[list[HfEntity]], example)

@@ -39,6 +39,7 @@ def add_operations(app: FastAPI, service: Service) -> None:
         return Info(
             version=__version__,
             model=manifest.name,
+            terms=service.terms,
             window=manifest.window,
             heads={
                 name: HeadInfo(kind=head.kind, labels=list(head.labels))

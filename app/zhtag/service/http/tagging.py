@@ -1,4 +1,4 @@
-"""POST /segment, /ner, /analyze and /redact."""
+"""A route for each task: POST /segment, /ner and the others."""
 
 from typing import Any
 
@@ -6,21 +6,13 @@ import orjson
 from fastapi import FastAPI
 from starlette.responses import Response
 
-from zhtag.model.query import POS, Query, Redacting
 from zhtag.rules.dictionary import Entry
 from zhtag.service.engine.core import Service
-from zhtag.service.http.schemas import (
-    AnalyzeRequest,
-    EntityRequest,
-    ErrorReply,
-    NerRequest,
-    RedactRequest,
-    Results,
-    SegmentRequest,
-    TextRequest,
-)
+from zhtag.service.http.requests import DictionaryEntry, TextRequest, request_model
+from zhtag.service.http.schemas import ErrorReply, Results
 from zhtag.service.http.transport import TaggingRoute
-from zhtag.tasks.results import AnalysisWithTerms, Recognition, Redaction, Result, Segmentation, json_fields
+from zhtag.tagger import TASKS
+from zhtag.tasks.task import Task
 
 _REFUSALS = {
     400: "Not UTF-8 or not JSON",
@@ -32,16 +24,6 @@ _REFUSALS = {
     500: "The model failed",
     503: "Shutting down, or slow clients hold all the buffers; see Retry-After",
     504: "Past the deadline",
-}
-_SEGMENTATION = {
-    "words": ["他", "在", "北京", "工作", "。"],
-    "spans": [[0, 1], [1, 2], [2, 4], [4, 6], [6, 7]],
-    "pos": ["r", "p", "ns", "v", "w"],
-}
-_RECOGNITION = {"entities": [{"text": "北京", "label": "LOC", "start": 2, "end": 4, "score": 0.9999}]}
-_REDACTION = {
-    "text": "我的电话是[PHONE]。",
-    "entities": [{"text": "13800138000", "label": "PHONE", "start": 5, "end": 16, "score": 1.0}],
 }
 
 
@@ -68,50 +50,37 @@ def json_reply(content: object) -> Response:
     return Response(orjson.dumps(content), media_type="application/json")
 
 
-def _one(results: list[Result]) -> Response:
-    return json_reply(json_fields(results[0]))
+def _plain(value: object) -> object:
+    """A request's value as the task takes it."""
+    if isinstance(value, list) and value and isinstance(value[0], DictionaryEntry):
+        return [Entry(entry.text, entry.pos, entry.label) for entry in value]
+    return value
 
 
-def _many(results: list[Result]) -> Response:
-    return json_reply({"results": list(map(json_fields, results))})
+def _options(body: TextRequest) -> dict[str, Any]:
+    given = {name: getattr(body, name) for name in body.model_fields_set if name.endswith("_")}
+    return {name.removesuffix("_"): _plain(value) for name, value in given.items() if value is not None}
 
 
-def _entity_query(body: EntityRequest, **fields: Any) -> Query:
-    schema = body.schema_ if isinstance(body.schema_, str) else tuple(dict.fromkeys(body.schema_))
-    return Query(schema=schema, min_score=body.min_score, **fields)
+def _add_task(app: FastAPI, service: Service, kind: type[Task[Any]]) -> None:
+    def one(task: Task[Any], results: list[Any]) -> Response:
+        return json_reply(task.reply(results, many=False))
+
+    def many(task: Task[Any], results: list[Any]) -> Response:
+        return json_reply(task.reply(results, many=True))
+
+    async def endpoint(body: TextRequest) -> Response:
+        if body.text is not None:
+            return await service.answer([body.text], kind, _options(body), one)
+        return await service.answer(body.texts or [], kind, _options(body), many)
+
+    # FastAPI documents a route from these.
+    endpoint.__name__, endpoint.__doc__ = kind.name, kind.__doc__
+    endpoint.__annotations__["body"] = request_model(kind)
+    results: Any = Results
+    add_tagging_route(app, f"/{kind.name}", endpoint, kind.result | results[kind.result], kind.example_reply)
 
 
 def add_tagging(app: FastAPI, service: Service) -> None:
-    async def answer(body: TextRequest, query: Query) -> Response:
-        query.offsets = body.offsets
-        query.dictionary_mode = body.dictionary_mode or service.settings.dictionary_mode
-        entries = [Entry(entry.text, entry.pos, entry.label) for entry in body.dictionary or ()]
-        if body.text is not None:
-            return await service.answer([body.text], query, entries, _one)
-        return await service.answer(body.texts or [], query, entries, _many)
-
-    async def segment(body: SegmentRequest) -> Response:
-        """Cuts text into words. Each word is the slice of the input at its span."""
-        return await answer(body, Query(body.granularity, pos=body.pos, tags=body.tags, terms=body.terms))
-
-    async def ner(body: NerRequest) -> Response:
-        """Finds names, values or personal data. A model's score is its probability for the span and label."""
-        return await answer(body, _entity_query(body, tags=body.tags))
-
-    async def analyze(body: AnalyzeRequest) -> Response:
-        """Words, parts of speech and entities from one pass. Every entity edge is a word edge."""
-        pos = POS in service.tagger.manifest.heads
-        return await answer(
-            body, _entity_query(body, granularity=body.granularity, pos=pos, terms=body.terms)
-        )
-
-    async def redact(body: RedactRequest) -> Response:
-        """Replaces personal data and names. The offsets of `entities` are into the input."""
-        return await answer(body, _entity_query(body, redaction=Redacting(body.mode, body.labels)))
-
-    add_tagging_route(app, "/segment", segment, Segmentation | Results[Segmentation], _SEGMENTATION)
-    add_tagging_route(app, "/ner", ner, Recognition | Results[Recognition], _RECOGNITION)
-    add_tagging_route(
-        app, "/analyze", analyze, AnalysisWithTerms | Results[AnalysisWithTerms], _SEGMENTATION | _RECOGNITION
-    )
-    add_tagging_route(app, "/redact", redact, Redaction | Results[Redaction], _REDACTION)
+    for kind in TASKS:
+        _add_task(app, service, kind)

@@ -16,8 +16,9 @@ from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 
 from zhtag.errors import FileError, InputError
-from zhtag.model.folder import bundled_path, open_folder
+from zhtag.model.folder import open_folder
 from zhtag.model.manifest import Head
+from zhtag.model.names import bundled_path
 from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.tagger import Tagger
 from zhtag.text.arrays import Ids

@@ -4,9 +4,10 @@ from collections.abc import Container
 from itertools import pairwise
 
 from zhtag.rules.match import Match
-from zhtag.text.decoding.overlaps import ranges, settle, to_units
+from zhtag.tasks.entities.overlaps import settle, to_units
+from zhtag.tasks.redaction.replacing import PERSON, with_mentions
+from zhtag.tasks.spans import ranges
 from zhtag.text.document import Document
-from zhtag.text.redaction import PERSON, with_mentions
 
 
 def spans_to_redact(

@@ -5,9 +5,9 @@ import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
-from zhtag.text.arrays import Bools, Bytes
+from zhtag.tasks.entities.english import is_ordinary
+from zhtag.text.arrays import Bytes
 from zhtag.text.characters import OTHER
-from zhtag.text.decoding.english import is_ordinary
 from zhtag.text.document import Document
 from zhtag.text.edges import CUT, JOIN
 from zhtag.text.marks import IS_MARK
@@ -18,7 +18,6 @@ _TITLE_MARKS = "《〈"  # Corpora count them as part of a title, unlike quotati
 _MAY_END_A_NAME = "+×○◯□"  # Disney+, 赵××
 # The labels of people, places and bodies. A title, a job or a user's own type may well be an English word.
 _NAMES = frozenset(["PER", "LOC", "ORG", "name", "company", "government", "organization", "address", "scene"])
-_REACH = 8  # Bounds the work where many entities lie in one endless word.
 _NOT_PLAIN = re.compile(b"[^%c]" % OTHER)
 _ENGLISH_JOINERS = re.compile("[-/_.,'’，]")
 
@@ -32,18 +31,14 @@ class Constraint(NamedTuple):
 
 
 class Faults:
-    def __init__(self, document: Document, edges: Bytes, inside_words: Bools | None) -> None:
-        """`inside_words` marks the edges that entities must not use, as one that leaves 运会 of 奥运会."""
-        self._document, self._edges, self._inside_words = document, edges, inside_words
+    def __init__(self, document: Document, edges: Bytes) -> None:
+        self._document, self._edges = document, edges
         self._shapes = document.shapes.tobytes()
 
     def of(self, start: int, end: int, label: str) -> list[Constraint]:
-        found = []
-        if _NOT_PLAIN.search(self._shapes, start, end):
-            found = self._in_marks(start, end) or (self._in_english(start, end) if label in _NAMES else [])
-        if not found and (inside := self._inside_words) is not None:
-            found = [self._word_around(edge, inside) for edge in (start, end) if inside[edge]]
-        return found
+        if not _NOT_PLAIN.search(self._shapes, start, end):
+            return []
+        return self._in_marks(start, end) or (self._in_english(start, end) if label in _NAMES else [])
 
     def _character(self, unit: int) -> str:
         return unicodedata.normalize("NFKC", self._document.spelt[self._document.starts[unit]])[0]
@@ -101,11 +96,3 @@ class Faults:
         if all(ordinary) and not (len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper()):
             return [Constraint(start, end)]
         return [Constraint(*pieces[at]) for at in (0, -1) if ordinary[at] and words[at].islower()]
-
-    def _word_around(self, edge: int, inside: Bools) -> Constraint:
-        low, high = edge - 1, edge + 1
-        while inside[low] and edge - low < _REACH:
-            low -= 1
-        while inside[high] and high - edge < _REACH:
-            high += 1
-        return Constraint(low, high, joined=True)

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from zhtag.rules.match import Match
-from zhtag.text.arrays import Bytes, Ints
+from zhtag.tasks.spans import Span
+from zhtag.text.arrays import Bytes
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
 
@@ -16,11 +17,7 @@ _SEPARATORS = frozenset(b",/-")
 _UNTAKEN = re.compile(b"\0+")
 
 
-def ranges(spans: Sequence[Match]) -> tuple[Ints, Ints]:
-    return np.array([span.start for span in spans], np.intp), np.array([span.end for span in spans], np.intp)
-
-
-def to_units(matches: Sequence[Match], document: Document, edges: Bytes, *, greedy: bool) -> list[Match]:
+def to_units(matches: Sequence[Match], document: Document, edges: Bytes, *, greedy: bool) -> list[Span]:
     """Ordered, disjoint matches in code points, as spans of units that start and end on legal edges.
 
     A match that ends inside an atom grows to hold it, and loses its value. Unless `greedy`, it grows only
@@ -28,7 +25,7 @@ def to_units(matches: Sequence[Match], document: Document, edges: Bytes, *, gree
     """
     if not matches:
         return []
-    starts, ends = ranges(matches)
+    starts, ends = np.array([match[:2] for match in matches], np.intp).T
     starts, ends = document.ends.searchsorted(starts, "right"), document.starts.searchsorted(ends)
     legal = (edges != JOIN).nonzero()[0]
     lows, highs = legal[legal.searchsorted(starts, "right") - 1], legal[legal.searchsorted(ends)]
@@ -46,16 +43,16 @@ def to_units(matches: Sequence[Match], document: Document, edges: Bytes, *, gree
         moved = (lows != starts) | (highs != ends)
         usable &= numeric | greedy
 
-    spans: list[Match] = []
+    spans: list[Span] = []
     rows = zip(matches, lows.tolist(), highs.tolist(), moved.tolist(), usable.tolist(), strict=True)
     for match, low, high, grew, is_usable in rows:
         low = max(low, spans[-1].end) if spans else low
         if is_usable and low < high:
-            spans.append(Match(low, high, match.label, match.score, None if grew else match.value))
+            spans.append(Span(low, high, match.label, match.score, None if grew else match.value))
     return spans
 
 
-def settle(ranked: Iterable[list[Match]], *, keep_remainders: bool = False) -> list[Match]:
+def settle(ranked: Iterable[list[Span]], *, keep_remainders: bool = False) -> list[Span]:
     """Ordered, disjoint spans, from lists of such. Where two overlap, that of the earlier list stands.
 
     The other is dropped whole, since the rest of 南京大学 without 南京 is no organisation. Redaction must
@@ -65,7 +62,7 @@ def settle(ranked: Iterable[list[Match]], *, keep_remainders: bool = False) -> l
     if len(ranked) < 2:
         return ranked[0] if ranked else []
     taken = bytearray(max(spans[-1].end for spans in ranked))
-    kept: list[Match] = []
+    kept: list[Span] = []
     for spans in ranked:
         standing = []
         for span in spans:
@@ -73,7 +70,7 @@ def settle(ranked: Iterable[list[Match]], *, keep_remainders: bool = False) -> l
                 standing.append(span)
             elif keep_remainders:
                 parts = _UNTAKEN.finditer(taken, span.start, span.end)
-                standing += [Match(*part.span(), span.label, span.score) for part in parts]
+                standing += [Span(*part.span(), span.label, span.score) for part in parts]
         for span in standing:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
         kept += standing

@@ -1,19 +1,59 @@
-"""The parts of words that a search index holds beside the words themselves."""
+"""The granularities for search engines, whose words overlap."""
 
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from zhtag.text.arrays import Bools, Bytes, Ints
+from zhtag.model.model import Model
+from zhtag.rules.dictionary import nested_matches
+from zhtag.tasks.entities.decoding import head_entities
+from zhtag.tasks.reading import Reading
+from zhtag.tasks.spans import Ranges, ranges
+from zhtag.text.arrays import Bools, Bytes
 from zhtag.text.characters import OTHER
 from zhtag.text.document import Document
 from zhtag.text.edges import FREE, JOIN
 from zhtag.text.lexicon import Lexicon
 from zhtag.text.marks import IS_DIGIT, IS_LETTER
 
-Ranges = tuple[Ints, Ints]  # Starts and ends, in units.
-
+SEARCH, INDEX = "search", "index"
+_SEARCH_HEADS = ["fine", "coarse"]
 _ALPHANUMERIC_KIND = (IS_LETTER + 2 * IS_DIGIT).astype(np.uint8)
+
+
+def granularities(model: Model) -> list[str]:
+    if not model.word_heads:
+        return []
+    return [SEARCH, INDEX] if set(_SEARCH_HEADS) <= set(model.word_heads) else [INDEX]
+
+
+def heads(granularity: str, model: Model) -> list[str]:
+    if granularity == SEARCH:
+        return _SEARCH_HEADS
+    return [*model.word_heads, "ner"] if "ner" in model.entity_heads else model.word_heads
+
+
+def words(granularity: str, reading: Reading) -> Ranges:
+    if not len(reading.document.slots):
+        return ranges([])
+    if granularity == SEARCH:
+        return union([reading.words(head) for head in _SEARCH_HEADS])
+    return _index(reading)
+
+
+def _index(reading: Reading) -> Ranges:
+    document, model = reading.document, reading.model
+    found = [reading.words(head) for head in model.word_heads]
+    if "ner" in model.entity_heads:
+        found.append(ranges(head_entities(reading, "ner")))
+    if reading.matches.entries:
+        # An entry must not cost the index the words that it hides.
+        found += [reading.words_under(head, document.edges) for head in model.word_heads]
+        found.append(
+            nested_matches(reading.dictionaries, document, reading.possible_edges, reading.ends_needed)
+        )
+    inner = inner_words(document, union(found), listed_words(document, model.lexicon), reading.non_words)
+    return union([*found, *inner, *atom_parts(document)])
 
 
 def union(all_ranges: Sequence[Ranges]) -> Ranges:

@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import Precision
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
 from zhtag.tasks.results import json_fields
+from zhtag.tasks.task import Task
 
 _ENTITY = {
     "text": pa.string(),
@@ -39,8 +39,8 @@ def check_columns(schema: pa.Schema, column: str, added: list[str]) -> None:
         raise InputError(f"the data already has a column {clashes[0]!r}, which the results would replace")
 
 
-def result_fields(tagger: Tagger, query: Query) -> list[str]:
-    return list(json_fields(tagger.run([""], query)[0]))
+def result_fields(tagger: Tagger, task: Task[Any]) -> list[str]:
+    return list(json_fields(tagger.run([""], task)[0]))
 
 
 class TableTagger:
@@ -48,22 +48,22 @@ class TableTagger:
 
     def __init__(
         self,
-        query: Query,
+        task: Task[Any],
         column: str = "text",
         model: str | Path | None = None,
         device: str = "auto",
         precision: Precision | None = None,
         threads: int = 1,
     ) -> None:
-        self._query, self._column = query, column
+        self._task, self._column = task, column
         self._tagger = Tagger.load(model, device, precision=precision, threads=threads)
-        self._fields = result_fields(self._tagger, query)
-        self._types = _TYPES_WITH_VALUES if "values" in query.schemas else _TYPES
+        self._fields = result_fields(self._tagger, task)
+        self._types = _TYPES_WITH_VALUES if "values" in getattr(task, "schema", ()) else _TYPES
 
     def __call__(self, table: pa.Table) -> pa.Table:
         check_columns(table.schema, self._column, self._fields)
         texts = table[self._column].to_pylist()
-        results = self._tagger.run([text or "" for text in texts], self._query)
+        results = self._tagger.run([text or "" for text in texts], self._task)
         for name in self._fields:
             values: list[Any] = [getattr(result, name) for result in results]
             if name == "entities":

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -14,11 +15,11 @@ from zhtag.cli.formats.csv_table import CsvTable
 from zhtag.cli.formats.json_table import JsonTable
 from zhtag.cli.formats.lines import read_rows, warn_of_tables, write_lines
 from zhtag.cli.formats.rows import Batches, Row
-from zhtag.cli.options import add_model, add_tagging, add_threads
+from zhtag.cli.options import add_encoding, add_model, add_threads
 from zhtag.cli.sources import STDIN, Source, find_sources
 from zhtag.errors import InputError
-from zhtag.model.query import Query
 from zhtag.tagger import Tagger
+from zhtag.tasks.task import Task
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".utf8")
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
@@ -36,7 +37,7 @@ def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format", choices=["text", "csv", "tsv", "jsonl"], help="default: by the suffix"
     )
-    add_tagging(parser)
+    add_encoding(parser)
     add_model(parser)
     add_threads(parser)
 
@@ -58,7 +59,12 @@ class Reading:
         return warn_of_tables(rows, set(TABLE_SUFFIXES)) if self.doubtful else rows
 
 
-def tagged(reading: Reading, tagger: Tagger, query: Query) -> Batches:
+def _batch_characters(tagger: Tagger, task: Task[Any]) -> int:
+    """A task that needs no session must not open one."""
+    return 16 * tagger.session.batch_tokens if tagger.prepare([], task).heads else 65_536
+
+
+def tagged(reading: Reading, tagger: Tagger, task: Task[Any]) -> Batches:
     """Progress is in bytes where their total is known, and else in lines."""
     paths = [source.path for source in reading.sources]
     sized = all(path != STDIN and path.is_file() for path in paths)
@@ -67,8 +73,8 @@ def tagged(reading: Reading, tagger: Tagger, query: Query) -> Batches:
     hidden = sys.stdout.isatty() or not sys.stderr.isatty()
     with tqdm(total=total, unit="B" if total else " lines", unit_scale=bool(total), disable=hidden) as bar:
         rows = reading.rows(bar.update if total else lambda _: None)
-        for batch in chunks(rows, 16 * tagger.session.batch_tokens, Row.length):
-            yield list(zip(batch, tagger.run([row.text or "" for row in batch], query), strict=True))
+        for batch in chunks(rows, _batch_characters(tagger, task), Row.length):
+            yield list(zip(batch, tagger.run([row.text or "" for row in batch], task), strict=True))
             bar.update(0 if total else len(batch))
 
 
@@ -108,12 +114,12 @@ def open_input(
     return Reading(sources, options.encoding, table.read, newline=""), table
 
 
-def tag_files(options: argparse.Namespace, tagger: Tagger, query: Query, json_lines: bool) -> None:
+def tag_files(options: argparse.Namespace, tagger: Tagger, task: Task[Any], json_lines: bool) -> None:
     """`json_lines` says how lines of plain text are answered."""
     # This also makes a wrong option fail now, not when the first line comes.
-    added = list(added_columns(tagger.run([""], query)[0], options.json))
+    added = list(added_columns(tagger.run([""], task)[0], options.json))
     reading, table = open_input(options, added, options.json)
     if table:
-        table.write(tagged(reading, tagger, query))
+        table.write(tagged(reading, tagger, task))
     else:
-        write_lines(tagged(reading, tagger, query), json_lines)
+        write_lines(tagged(reading, tagger, task), json_lines)

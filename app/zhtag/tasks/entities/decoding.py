@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from zhtag.rules.match import Match
-from zhtag.text.arrays import Bools, Bytes, Floats, Ints
-from zhtag.text.decoding.faults import Constraint, Faults
+from zhtag.tasks.entities.faults import Constraint, Faults
+from zhtag.tasks.reading import Reading
+from zhtag.tasks.spans import Span
+from zhtag.text.arrays import Bytes, Floats, Ints
 from zhtag.text.decoding.probabilities import entity_probabilities
 from zhtag.text.decoding.schemes import Scheme
 from zhtag.text.decoding.viterbi import best_path
@@ -14,14 +15,19 @@ from zhtag.text.edges import JOIN
 _RETRIES = 3
 
 
-def best_entities(
-    logits: Floats, edges: Bytes, scheme: Scheme, document: Document, inside_words: Bools | None = None
-) -> list[Match]:
+def head_entities(reading: Reading, head: str) -> list[Span]:
+    """All that a head finds, whatever their scores."""
+    if not len(reading.document.slots):
+        return []
+    return best_entities(reading.logits(head), reading.edges, reading.model.schemes[head], reading.document)
+
+
+def best_entities(logits: Floats, edges: Bytes, scheme: Scheme, document: Document) -> list[Span]:
     """Faults are rare and span many units, so their constraints are added only where one shows.
 
     The decoder then looks again. An entity that is still at fault after a few such tries is dropped.
     """
-    faults = Faults(document, edges, inside_words)
+    faults = Faults(document, edges)
     for retries_left in range(_RETRIES, -1, -1):
         scores = scheme.masked(logits, edges)
         path = best_path(scores, edges, scheme)
@@ -34,7 +40,7 @@ def best_entities(
             break
         logits, edges = _constrained(logits, edges, [each for found in constraints for each in found])
     chances = entity_probabilities(scores, edges, scheme, path, starts, ends).round(4).tolist()
-    entities = map(Match, starts.tolist(), ends.tolist(), labels, chances)
+    entities = map(Span, starts.tolist(), ends.tolist(), labels, chances)
     return [entity for entity, at_fault in zip(entities, constraints, strict=True) if not at_fault]
 
 

@@ -1,0 +1,1 @@
+"""Finding names, values and personal data."""

@@ -1,0 +1,1 @@
+"""Replacing personal data, and putting it back."""

@@ -1,0 +1,44 @@
+"""From ranges of units to each text's slices, at offsets of the original."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from zhtag.tasks.results import Entity, ValuedEntity
+from zhtag.tasks.spans import Ranges, Span, ranges
+from zhtag.tasks.task import Offsets
+from zhtag.text.document import Document
+
+
+def slices(
+    document: Document, found: Ranges, offsets: Offsets
+) -> list[tuple[list[str], list[tuple[int, int]]]]:
+    """For each text, the strings of its ranges and their spans. The ranges are ordered by their starts."""
+    starts, ends = document.starts.take(found[0]), document.ends.take(found[1] - 1)
+    pieces = [document.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    origins = np.array(document.origins)
+    bounds = starts.searchsorted(origins)
+    if offsets == "utf16":
+        wide = (document.codes > 0xFFFF).nonzero()[0]
+        starts, ends, origins = (each + wide.searchsorted(each) for each in (starts, ends, origins))
+    origin = origins[:-1].repeat(np.diff(bounds))
+    spans = list(zip((starts - origin).tolist(), (ends - origin).tolist(), strict=True))
+    return [(pieces[a:b], spans[a:b]) for a, b in pairwise(bounds.tolist())]
+
+
+def length(text: str, offsets: Offsets) -> int:
+    return len(text.encode("utf-16-le")) // 2 if offsets == "utf16" else len(text)
+
+
+def entities_by_text(document: Document, spans: list[Span], offsets: Offsets) -> list[list[Entity]]:
+    remaining = iter(spans)
+    return [
+        [_entity(piece, place, next(remaining)) for piece, place in zip(pieces, places, strict=True)]
+        for pieces, places in slices(document, ranges(spans), offsets)
+    ]
+
+
+def _entity(text: str, place: tuple[int, int], span: Span) -> Entity:
+    if span.value is None:
+        return Entity(text, span.label, *place, span.score)
+    return ValuedEntity(text, span.label, *place, span.score, span.value)

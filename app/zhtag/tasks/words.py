@@ -1,0 +1,101 @@
+"""Cutting texts into words."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Any, ClassVar
+
+from zhtag.errors import InputError
+from zhtag.model.batches import Job
+from zhtag.model.model import Model
+from zhtag.tasks import search
+from zhtag.tasks.options import Option, listed
+from zhtag.tasks.pos import parts_of_speech, pos_head
+from zhtag.tasks.reading import Reading, dictionary_heads
+from zhtag.tasks.results import Segmentation
+from zhtag.tasks.slices import length, slices
+from zhtag.tasks.spans import Ranges
+from zhtag.tasks.task import DictionaryTask, Offsets
+from zhtag.text.folding import terms
+
+Terms = Annotated[bool, Option("Adds each word's lower-case, half-width, Simplified form.")]
+
+
+def granularities(model: Model) -> list[str]:
+    """A head takes the place of a granularity of its name."""
+    return list(dict.fromkeys([*model.word_heads, *search.granularities(model)]))
+
+
+def granularity_heads(granularity: str, model: Model) -> list[str]:
+    if granularity in model.word_heads:
+        return [granularity]
+    if granularity in search.granularities(model):
+        return search.heads(granularity, model)
+    raise InputError(
+        f"granularity: the model has no words head {str(granularity)[:40]!r}; "
+        f"it has {listed(granularities(model))}"
+    )
+
+
+def overlapping(granularity: str) -> InputError:
+    return InputError(f"granularity {granularity!r} gives overlapping words, which have no tags or entities")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segment(DictionaryTask[Segmentation]):
+    """Cuts text into words. Each word is the slice of the input at its span."""
+
+    name = "segment"
+    result = Segmentation
+    example: ClassVar[dict[str, Any]] = {"text": "他在北京", "pos": True}
+    example_reply: ClassVar[dict[str, Any]] = {
+        "words": ["他", "在", "北京"],
+        "spans": [[0, 1], [1, 2], [2, 4]],
+        "pos": ["r", "p", "ns"],
+    }
+
+    granularity: Annotated[
+        str, Option("`fine`, `coarse`, `search`, `index`, `query`, or another words head.")
+    ] = "fine"
+    pos: Annotated[bool, Option("Adds each word's part of speech.")] = False
+    tags: Annotated[bool, Option("Adds the BMES tag at each offset; `O` outside words.")] = False
+    terms: Terms = False
+
+    def heads(self, model: Model) -> list[str]:
+        heads = granularity_heads(self.granularity, model) + dictionary_heads(self, model)
+        if self.tags and self.granularity not in model.word_heads:
+            raise overlapping(self.granularity)
+        return [*heads, pos_head(model)] if self.pos else heads
+
+    def answer(self, model: Model, job: Job) -> list[Segmentation]:
+        reading = Reading(self, model, job)
+        if self.granularity in model.word_heads:
+            words = reading.words(self.granularity)
+        else:
+            words = search.words(self.granularity, reading)
+        results = segmentations(reading, words, self.offsets, self.pos, self.terms)
+        if self.tags:
+            for result, text in zip(results, job.document.texts, strict=True):
+                result.tags = _bmes_tags(result.spans, length(text, self.offsets))
+        return results
+
+
+def segmentations(
+    reading: Reading, words: Ranges, offsets: Offsets, with_pos: bool, with_terms: bool
+) -> list[Segmentation]:
+    results = [Segmentation(pieces, spans) for pieces, spans in slices(reading.document, words, offsets)]
+    if with_pos:
+        tags = iter(parts_of_speech(reading, words))
+        for result in results:
+            result.pos = list(islice(tags, len(result.words)))
+    if with_terms:
+        folded = iter(terms([word for result in results for word in result.words]))
+        for result in results:
+            result.terms = list(islice(folded, len(result.words)))
+    return results
+
+
+def _bmes_tags(spans: list[tuple[int, int]], size: int) -> list[str]:
+    tags = ["O"] * size
+    for start, end in spans:
+        tags[start:end] = "S" if end - start == 1 else "B" + "M" * (end - start - 2) + "E"
+    return tags
