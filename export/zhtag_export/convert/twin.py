@@ -7,7 +7,7 @@ import onnx.parser
 
 from zhtag.model.backends import PackedBackend
 from zhtag.model.folder import PACKED, WEIGHTS, ModelFolder
-from zhtag.model.runtime import Widener, load_on_cpu, read
+from zhtag.model.runtime import Widener, load_on_cpu
 from zhtag.model.session import output_name
 from zhtag.text.arrays import Floats, Ids
 
@@ -43,13 +43,13 @@ PackedMultiHeadAttention <num_heads> (query, key, value, bias, offsets, starts) 
 
 def run_twin(folder: ModelFolder, rows: Ids, heads: Sequence[str] = ()) -> list[Floats]:
     """Logits of `heads`, or of all, from the stored graph, with only its attention replaced."""
-    model, attention = onnx.load_from_string(read(folder, PACKED)), onnx.parser.parse_function(_ATTENTION)
+    model, attention = onnx.load_from_string(folder.read(PACKED)), onnx.parser.parse_function(_ATTENTION)
     for node in model.graph.node:
         if node.op_type == attention.name:
             node.domain = attention.domain
     model.functions.append(attention)
     model.opset_import.add(domain=attention.domain, version=1)
-    session = load_on_cpu(model.SerializeToString(), read(folder, WEIGHTS), 1, once=True)
+    session = load_on_cpu(model.SerializeToString(), folder.read(WEIGHTS), 1, once=True)
     backend, heads = PackedBackend(folder), heads or list(folder.manifest.heads)
     outputs = session.run(list(map(output_name, heads)), backend.inputs(rows) | backend.switches(heads))
     return list(map(Widener(), outputs))
