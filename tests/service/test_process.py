@@ -25,6 +25,14 @@ def kill_a_worker(server):
     wait_for(lambda: server.log.count("startup complete") > started)
 
 
+def is_alive(process):
+    """In a container, nothing may be there to reap an orphan."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def overwrite(folder):
     """In place, as `cp` does: first with other bytes, then with too few."""
     for file in folder.iterdir():
@@ -76,6 +84,39 @@ def test_workers_add_up_and_a_killed_one_is_replaced(tiny_folder):
         kill_a_worker(server)
         assert server.metric("zhtag_model_info") == 2
         assert server.metric("zhtag_requests_total", route="/segment") == 100
+
+
+def test_workers_drain_and_leave_when_their_supervisor_is_killed(tiny_folder, tmp_path):
+    with Server("--model", tiny_folder, "--workers", 2, TMPDIR=str(tmp_path)) as server:
+        wait_for(lambda: server.log.count("startup complete") == 2)
+        workers = psutil.Process(server.process.pid).children()
+        assert list(tmp_path.glob("zhtag-*"))
+        try:
+            with server.send_raw("/ner", missing=1, text=TEXT) as unfinished:
+                wait_for(lambda: server.metric("zhtag_requests_in_flight") == 1)
+                server.process.kill()
+                wait_for(lambda: server.log.count("draining") == 2)
+                assert finish(unfinished) == b"HTTP/1.1 200"
+            wait_for(lambda: not any(map(is_alive, workers)))
+        finally:
+            for worker in filter(is_alive, workers):
+                worker.kill()
+        assert not list(tmp_path.glob("zhtag-*")) and "Traceback" not in server.log
+
+
+@pytest.mark.parametrize(
+    ("name", "workers"),
+    [("PROMETHEUS_MULTIPROC_DIR", 1), ("prometheus_multiproc_dir", 1), ("PROMETHEUS_MULTIPROC_DIR", 2)],
+)
+def test_an_inherited_folder_for_metrics_is_neither_read_nor_written(tiny_folder, tmp_path, name, workers):
+    variables = {name: str(tmp_path)}
+    earlier_run = "from zhtag.service.engine.metrics import Metrics; Metrics().unready.inc()"
+    subprocess.run([sys.executable, "-c", earlier_run], env=os.environ | variables, check=True)
+    left = set(tmp_path.iterdir())
+    with Server("--model", tiny_folder, "--workers", workers, **variables) as server:
+        wait_for(lambda: server.metric("zhtag_model_info") == workers)
+        assert server.metric("zhtag_unready_workers") == 0
+    assert left and set(tmp_path.iterdir()) == left
 
 
 def test_a_changed_dictionary_is_picked_up_and_a_broken_one_is_not(tiny_folder, tmp_path):

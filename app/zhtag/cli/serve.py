@@ -1,36 +1,45 @@
-"""`zhtag serve`."""
+"""`zhtag serve`. Only this command imports pydantic and FastAPI, which are slow to load."""
 
 import argparse
 import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, get_origin
 
-from pydantic import ValidationError
-
-from zhtag.cli.options import Commands, add_command
+from zhtag.cli.options import Commands
 from zhtag.errors import InputError
-from zhtag.service.settings import Settings, flag, variable
 
-# Options that may be repeated, and what parts the values in their variables.
-_SEPARATORS = {"dictionary": os.pathsep, "cors_origin": ","}
+if TYPE_CHECKING:
+    from zhtag.service.settings import Settings
+
+_SUMMARY = "run the HTTP service"
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "serve", "run the HTTP service", _run)
-    parser.epilog = "Each option is also an environment variable: --max-texts is ZHTAG_MAX_TEXTS."
+    # Here `-` starts no flag, so that all of them, and --help, are left for `read_settings`.
+    parser = commands.add_parser("serve", help=_SUMMARY, add_help=False, prefix_chars="+")
+    parser.add_argument("flags", nargs=argparse.REMAINDER)
+    parser.set_defaults(run=_run)
+
+
+def read_settings(flags: Sequence[str]) -> "Settings":
+    """From these flags, and else from the environment."""
+    from pydantic import ValidationError
+
+    from zhtag.service.settings import Settings, flag, variable
+
+    parser = argparse.ArgumentParser(
+        prog="zhtag serve",
+        description=_SUMMARY,
+        epilog="Each option is also an environment variable: --max-texts is ZHTAG_MAX_TEXTS.",
+        argument_default=argparse.SUPPRESS,
+    )
     for name, field in Settings.model_fields.items():
         default = f" (default: {field.default})" if field.default else ""
-        action = "append" if name in _SEPARATORS else "store_true" if field.annotation is bool else "store"
-        parser.add_argument(flag(name), action=action, default=None, help=f"{field.description}{default}")
-
-
-def read_settings(options: argparse.Namespace) -> Settings:
-    values = {}
-    for name in Settings.model_fields:
-        if (value := getattr(options, name)) is not None:
-            values[name] = value
-        elif value := os.environ.get(variable(name)):
-            values[name] = value.split(_SEPARATORS[name]) if name in _SEPARATORS else value
+        parser.add_argument(
+            flag(name), action=_action(field.annotation), help=f"{field.description}{default}"
+        )
     try:
-        return Settings.model_validate(values)
+        return Settings(**vars(parser.parse_args(flags)))
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
@@ -38,8 +47,18 @@ def read_settings(options: argparse.Namespace) -> Settings:
         raise InputError(f"{flag(name)} ({variable(name)}): {cause}") from None
 
 
+def _action(kind: object) -> str:
+    if get_origin(kind) is list:
+        return "append"
+    return "store_true" if kind is bool else "store"
+
+
 def _run(options: argparse.Namespace) -> None:
-    settings = read_settings(options)
-    from zhtag.service.server import serve  # FastAPI is slow to import, and the other commands need none.
+    settings = read_settings(options.flags)
+    # prometheus_client looks for these when it is imported. A folder that outlasts the service would keep
+    # the gauges of earlier runs, so several workers get a new one, and a lone worker gets none.
+    for name in ("PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"):
+        os.environ.pop(name, None)
+    from zhtag.service.server import serve
 
     serve(settings)

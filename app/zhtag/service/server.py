@@ -18,7 +18,7 @@ from zhtag.errors import ZhtagError
 from zhtag.service.engine.core import Service
 from zhtag.service.engine.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.engine.priority import give_way
-from zhtag.service.engine.workers import copy_model, load_tagger, take_number
+from zhtag.service.engine.workers import copy_model, leave_with_supervisor, load_tagger, take_number
 from zhtag.service.http.app import create_app
 from zhtag.service.http.connection import Connection
 from zhtag.service.http.request_ids import name_the_request
@@ -51,6 +51,7 @@ def _load(settings: Settings, shared: Path | None = None) -> Service:
 def worker_app() -> FastAPI:
     forget_dead_workers()
     shared = Path(os.environ[SHARED_FOLDER])
+    leave_with_supervisor(shared)
     try:
         return _application(_load(Settings.model_validate_json(os.environ[_HANDOVER]), shared))
     except ZhtagError as error:

@@ -1,19 +1,32 @@
 """The options of `zhtag serve`. Each field is a flag, an environment variable and its own help."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from zhtag.model.manifest import Precision
 from zhtag.model.names import DEFAULT_MODEL
 from zhtag.model.placement import check_device
 from zhtag.tasks.task import DictionaryMode
 
+_PREFIX = "ZHTAG_"
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+
+def _separated_by(separator: str) -> BeforeValidator:
+    """A flag that is repeated gives a list, and its variable gives one string."""
+
+    def split(given: object) -> object:
+        return [part for part in given.split(separator) if part] if isinstance(given, str) else given
+
+    return BeforeValidator(split)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
 
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on")
@@ -34,16 +47,16 @@ class Settings(BaseModel):
         le=19,
         description="on Linux, how far the model's threads give way to others; 0 for not at all",
     )
-    dictionary: list[Path] = Field(
+    dictionary: Annotated[list[Path], NoDecode, _separated_by(os.pathsep)] = Field(
         [], description="dictionary file, reloaded when it changes; may be repeated"
     )
     dictionary_mode: DictionaryMode = Field("auto", description="auto, force or soft, unless a request says")
-    dictionary_encoding: str | None = Field(
-        None, description="encoding of the dictionary files (default: that of --encoding)"
+    dictionary_encoding: str = Field("utf-8", description="encoding of the dictionary files")
+    pattern: Annotated[list[str], NoDecode, _separated_by("\n")] = Field(
+        [], description="LABEL=REGEX, a kind of personal data of your own; may be repeated"
     )
-    encoding: str = Field("utf-8", description="the same, under its older name")
     api_key: str | None = Field(None, min_length=1, repr=False, description="bearer token to require")
-    cors_origin: list[str] = Field(
+    cors_origin: Annotated[list[str], NoDecode, _separated_by(",")] = Field(
         [], description="origin whose pages may call the service, or * for all; may be repeated"
     )
     max_header_bytes: int = Field(64 * 2**10, ge=1024, description="longest request line and headers")
@@ -81,4 +94,4 @@ def flag(field: str) -> str:
 
 
 def variable(field: str) -> str:
-    return f"ZHTAG_{field.upper()}"
+    return _PREFIX + field.upper()

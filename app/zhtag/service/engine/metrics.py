@@ -58,7 +58,8 @@ class Metrics:
         return sorted({int(gpu) for sample in family.samples if (gpu := sample.labels["device_id"])})
 
     def _of_all_workers(self) -> CollectorRegistry:
-        if SHARED_FOLDER not in os.environ:
+        folder = os.environ.get(SHARED_FOLDER)
+        if not (folder and Path(folder).is_dir()):  # It goes when the supervisor dies.
             return self._registry
         registry = CollectorRegistry()
         MultiProcessCollector(registry)

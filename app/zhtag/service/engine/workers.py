@@ -2,9 +2,12 @@
 
 import itertools
 import logging
+import multiprocessing
 import os
 import shutil
+import signal
 import sys
+import threading
 from pathlib import Path
 
 from zhtag.errors import DeviceError, ModelError
@@ -31,6 +34,20 @@ def copy_model(model: Path | None, target: Path) -> None:
             f"the workers' copy of the model cannot be made in {target.parent}: {error.strerror}; "
             "TMPDIR names another place"
         ) from None
+
+
+def leave_with_supervisor(shared: Path) -> None:
+    """A killed supervisor can neither stop its workers, which hold the port, nor remove its folder."""
+    supervisor = multiprocessing.parent_process()
+    assert supervisor, "only a worker has a supervisor"
+
+    def wait_and_leave() -> None:
+        supervisor.join()
+        log.error("exiting: the supervisor has died")
+        shutil.rmtree(shared, ignore_errors=True)  # The other workers are removing it too.
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=wait_and_leave, name="supervisor", daemon=True).start()
 
 
 def take_number(shared: Path) -> int:
