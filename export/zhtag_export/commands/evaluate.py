@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from zhtag.cli.options import Commands, add_command, add_model, add_threads, load_tagger
@@ -56,4 +57,8 @@ def _eval(options: argparse.Namespace) -> None:
     warn_of_unknown(known, sentences, kind, options.file)
     vocabulary = options.vocabulary and read_vocabulary(options.vocabulary, kind, options.encoding)
     fields = report(compare(tagger, options.task, sentences), kind, vocabulary, max(options.worst, 0))
-    print(json.dumps(fields, ensure_ascii=False) if options.json else as_text(fields))
+    if options.json:  # JSON is UTF-8, whatever the terminal's encoding.
+        sys.stdout.buffer.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
+    else:
+        encoding = sys.stdout.encoding or "utf-8"
+        print(as_text(fields).encode(encoding, "backslashreplace").decode(encoding))

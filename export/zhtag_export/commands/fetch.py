@@ -3,9 +3,7 @@
 import argparse
 
 from zhtag.cli.options import Commands, add_command
-from zhtag_export.commands.options import (
-    add_cache,
-)
+from zhtag_export.commands.options import add_cache
 from zhtag_export.corpora.fetch import choose, fetch
 
 

@@ -5,7 +5,7 @@ import logging
 from importlib.util import find_spec
 from pathlib import Path
 
-from zhtag.cli.options import add_device, add_encoding
+from zhtag.cli.options import add_device, add_encoding, add_threads
 from zhtag.errors import ZhtagError
 from zhtag.model.names import default_cache
 from zhtag_export.corpora.reader import FORMATS
@@ -21,6 +21,13 @@ def add_cache(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mirror", metavar="URL", help="stands in for raw.githubusercontent.com")
 
 
+def add_base(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("--base", help=f"a zhtag model, or a BERT's folder or hub name (default: {default})")
+    parser.add_argument(
+        "--base-layers", type=int, metavar="N", help="keep only a BERT's first N layers, for a CPU"
+    )
+
+
 def add_schedule(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--epochs", type=float)
     parser.add_argument("--steps", type=int, help="instead of epochs")
@@ -30,6 +37,7 @@ def add_schedule(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int)
     parser.add_argument("--save-seconds", type=float, default=120, help="between saves for resuming (120)")
     add_device(parser)
+    add_threads(parser)
 
 
 def _need(extra: str, *libraries: str) -> None:

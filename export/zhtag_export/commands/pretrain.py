@@ -5,6 +5,7 @@ from pathlib import Path
 
 from zhtag.cli.options import Commands, add_command, add_encoding
 from zhtag_export.commands.options import (
+    add_base,
     add_schedule,
     need_training_libraries,
     show_progress,
@@ -16,10 +17,10 @@ def register(commands: Commands) -> None:
     parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT", help="a passage on each line")
     parser.add_argument("--masking", choices=["char", "wwm", "mac"], required=True)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--base", help="as for train")
+    add_base(parser, "bert-base-chinese")
     parser.add_argument("--next-sentence", action="store_true", help="a blank line then ends a document")
     parser.add_argument("--dictionary", type=Path, action="append", metavar="FILE", help="for wwm and mac")
-    parser.add_argument("--vectors", type=Path, metavar="FILE", help="word2vec, for mac (default: trained)")
+    parser.add_argument("--vectors", type=Path, metavar="FILE", help="word2vec, for mac (default: learned)")
     add_schedule(parser)
     add_encoding(parser)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from zhtag.cli.options import Commands, add_command
 from zhtag.model.folder import MANIFEST
 from zhtag_export.commands.options import (
+    add_base,
     add_cache,
     add_reading,
     add_schedule,
@@ -17,7 +18,7 @@ from zhtag_export.recipes.files import bundled_recipes
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "train", "fine-tune on labelled files, and export", _train)
-    parser.add_argument("--base", help="a BERT's hub name or folder, or a zhtag model (default: news)")
+    add_base(parser, "fast, or bert-base-chinese for what needs a transformer")
     parser.add_argument("--freeze", type=int, metavar="N", help="leave the lowest N layers as they are")
     parser.add_argument("--head", choices=["softmax", "crf", "bilstm-crf"], help="default: softmax")
     parser.add_argument(

@@ -44,7 +44,8 @@ def check_parity(checkpoint: Checkpoint, folder: ModelFolder) -> dict[Precision,
 
     errors = {}
     for precision, limit in _ROUNDED.items():
-        logits = Session(folder, "cpu", precision).run(rows, list(checkpoint.heads))
+        session = Session(folder, "cpu", precision, torch.get_num_threads())
+        logits = session.run(rows, list(checkpoint.heads))
         if precision == "fp32":
             compare(logits, rounded, _EXACT, precision)
         errors[precision] = compare(logits, original, limit, precision)

@@ -1,10 +1,6 @@
 """Downloading the public corpora into a cache."""
 
-import http.client
-import shutil
-import tempfile
 import tomllib
-import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -12,6 +8,9 @@ from urllib.parse import quote
 from zhtag.errors import FileError, InputError
 from zhtag.model.folder import digest
 from zhtag.model.names import default_cache as default_cache
+from zhtag_export.proxies import usable_proxies
+
+_RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -50,17 +49,22 @@ def fetch(file: PublicFile, cache: Path) -> Path:
     path = cache / file.name
     if path.is_file() and digest(path) == file.sha256:
         return path
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        download = Path(scratch, path.name)
-        try:
-            with urllib.request.urlopen(file.url, timeout=60) as reply, download.open("wb") as out:
-                shutil.copyfileobj(reply, out)
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise FileError(
-                f"cannot download {file.url}: {error}; try --mirror, or put it in {cache}"
-            ) from None
-        if digest(download) != file.sha256:
-            raise FileError(f"{file.url} does not have the expected SHA-256, {file.sha256}")
-        download.replace(path)
-    return path
+    # Imported late, since every command of zhtag imports this module.
+    import pooch
+    import requests
+
+    store = pooch.create(
+        cache, "", registry={file.name: file.sha256}, urls={file.name: file.url}, retry_if_failed=_RETRIES
+    )
+    try:
+        with usable_proxies():
+            store.fetch(file.name, downloader=pooch.HTTPDownloader(timeout=60, chunk_size=1 << 16))
+    except requests.exceptions.ChunkedEncodingError:
+        cause = f"the connection was cut before the file's end, {_RETRIES + 1} times"
+    except requests.RequestException as error:
+        cause = str(error)
+    except ValueError:  # pooch's word for another digest.
+        cause = f"what arrived was cut short or is another file: its SHA-256 is not {file.sha256}"
+    else:
+        return path
+    raise FileError(f"cannot download {file.url}: {cause}; try again, give --mirror, or save it as {path}")

@@ -120,30 +120,9 @@ class Stream:
             self.cursors[index] += not misfits
         return samples, places
 
-    def repeat(self, step: int, period: int) -> tuple[list[Ids], list[tuple[int, int]]]:
-        """As `draw`, but the first `period` batches come again and again."""
-        if step % period == 0:
+    def draw_repeated(self, step: int) -> tuple[list[Ids], list[tuple[int, int]]]:
+        """As `draw`, but the first epoch's batches come again and again."""
+        step %= self.steps_per_epoch
+        if step == 0:
             self.cursors = [0] * len(self.cursors)
-        return self.draw(step % period)
-
-    def preview(self, tokens: int, device: torch.device) -> list[Packed]:
-        """The coming batches, about `tokens` in all, without using them up."""
-        cursors = list(self.cursors)
-        count = max(tokens // self.batch_tokens, 1)
-        batches = [Packed.of(*self.draw(step), device) for step in range(count)]
-        self.cursors = cursors
-        return batches
-
-
-class Streams(list[Stream]):
-    """Several that are saved and resumed together."""
-
-    @property
-    def cursors(self) -> list[int]:
-        return [cursor for stream in self for cursor in stream.cursors]
-
-    @cursors.setter
-    def cursors(self, saved: list[int]) -> None:
-        values = iter(saved)
-        for stream in self:
-            stream.cursors = [next(values) for _ in stream.cursors]
+        return self.draw(step)

@@ -11,10 +11,10 @@ from safetensors.numpy import load_file, save
 
 from zhtag.errors import ModelError
 from zhtag.model.manifest import Head
-from zhtag.text.arrays import Floats
+from zhtag.text.arrays import Floats, code_points
 from zhtag_export.destination import ADAPTER, ADAPTER_TENSORS
-from zhtag_export.network.bases import first_layers, load_base
-from zhtag_export.network.checkpoint import Checkpoint
+from zhtag_export.network.bases import NEWS, NEWS_FOLDER, first_layers, load_base
+from zhtag_export.network.checkpoint import Checkpoint, joined_terms
 from zhtag_export.network.heads import with_heads
 from zhtag_export.recipes.plan import AdapterSettings, HeadStyle
 
@@ -22,12 +22,22 @@ if TYPE_CHECKING:  # Merging needs no torch.
     from zhtag_export.network.transformer import Network
 
 _DOWN, _UP = ".lora_A.default.weight", ".lora_B.default.weight"  # peft's names.
+_CHARACTER_TABLE = "bert.embeddings.word_embeddings.weight"
+_UNFOLDED = "一二三人大中小山水日月的在是我他你好"  # Each is the same in every script.
+# For bert-base-chinese with and without its tokenizer.json: the digest of format 1, and that of format 2.
+_KNOWN_DIGESTS = dict.fromkeys(
+    (
+        "116bf823e7fc93d4cb5a9325b4497e941ee90390e9393659bde41497069c0a7e",
+        "b6f10212ed653089162c1b862499e25e6103c5b8197ade7c94d22fd9e162af2e",
+    ),
+    "8073b74115d9d7c82dd8e1891a6f72f16fce6a08fd699980636e51462f6abf05",
+)
 
 
 class AdapterCard(BaseModel):
     """adapter.json. With the tensors, it is all that an unfinished run needs to go on."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2  # They differ in `base_digest`: see `check_base`.
     base: str
     base_digest: str
     base_layers: int | None
@@ -38,6 +48,35 @@ class AdapterCard(BaseModel):
     options_digest: str = ""
     history: dict[str, Any] = {}
     cursors: list[int] = []
+    terms: str = ""
+
+
+def base_digest(base: Checkpoint) -> str:
+    """Of the weights that do not depend on how scripts are folded.
+
+    Which rows of a BERT's character table are kept follows OpenCC's tables, so only a few rows count.
+    """
+    rows = base.character_ids[code_points(_UNFOLDED)]
+    tensors = base.tensors | {_CHARACTER_TABLE: base.tensors[_CHARACTER_TABLE][rows]}
+    return replace(base, tensors=tensors).digest()
+
+
+def check_base(card: AdapterCard, path: Path, base: Checkpoint, base_name: str) -> None:
+    """Refuses a base with other weights than the one that the adapter at `path` was trained on."""
+    digest = base_digest(base)
+    if digest in (card.base_digest, _KNOWN_DIGESTS.get(card.base_digest)):
+        return
+    if card.format_version == 1 and card.base_digest == base.digest():
+        return
+    problem = f"{base_name} is not the base that {path} was trained on; give that as --base"
+    if card.base == NEWS:
+        raise ModelError(f"{problem}. {NEWS_FOLDER}")
+    if card.format_version == 1:  # Its digest covers the whole character table.
+        raise ModelError(
+            f"{problem}. If it is that base, the tables that fold scripts have changed since: "
+            f'set "base_digest" in {path / ADAPTER} to "{digest}"'
+        )
+    raise ModelError(problem)
 
 
 def add_adapter(network: "Network", settings: AdapterSettings, first_layer: int) -> None:
@@ -76,11 +115,11 @@ def merged(card: AdapterCard, tensors: dict[str, Floats], base: Checkpoint) -> C
     start = with_heads(base, card.heads, card.head_style)
     result = start.tensors | {name: each for name, each in tensors.items() if not name.endswith((_DOWN, _UP))}
     scale = card.settings.alpha / card.settings.rank
-    for layer in (name.removesuffix(_DOWN) for name in tensors if name.endswith(_DOWN)):
-        result[f"{layer}.weight"] = (
-            result[f"{layer}.weight"] + scale * tensors[layer + _UP] @ tensors[layer + _DOWN]
-        )
-    return replace(start, tensors=result)
+    layers = [name.removesuffix(_DOWN) for name in tensors if name.endswith(_DOWN)]
+    for layer in layers:
+        change = scale * tensors[layer + _UP] @ tensors[layer + _DOWN]
+        result[f"{layer}.weight"] = result[f"{layer}.weight"] + change
+    return replace(start, tensors=result, terms=joined_terms(base.terms, card.terms))
 
 
 def load_adapter(path: Path, base_name: str | None = None) -> Checkpoint:
@@ -90,9 +129,7 @@ def load_adapter(path: Path, base_name: str | None = None) -> Checkpoint:
         raise ModelError(
             f"the adapter {path} is unfinished, at step {card.history['step']}: repeat its train command"
         )
-    base = first_layers(load_base(base_name or card.base), card.base_layers)
-    if base.digest() != card.base_digest:
-        raise ModelError(
-            f"{base_name or card.base} is not the base that {path} was trained on; give that as --base"
-        )
+    base_name = base_name or card.base
+    base = first_layers(load_base(base_name), card.base_layers)
+    check_base(card, path, base, base_name)
     return merged(card, tensors, base)

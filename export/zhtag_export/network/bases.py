@@ -1,103 +1,49 @@
-"""The encoder that training starts from: a zhtag model or checkpoint, or any BERT."""
+"""The model that training starts from: a zhtag model or checkpoint, or any BERT."""
 
 import copy
 from dataclasses import replace
-from typing import Any
-
-import transformers
-from transformers import BertConfig
 
 from zhtag.errors import InputError, ModelError
 from zhtag.model.folder import MANIFEST
-from zhtag.model.names import bundled_path, model_path
-from zhtag.text.arrays import Floats
-from zhtag_export.network.characters import build_table
-from zhtag_export.network.checkpoint import TAGGER, Checkpoint, check_architecture, load_checkpoint
+from zhtag.model.names import model_path
+from zhtag_export.destination import TAGGER
+from zhtag_export.network.bert import load_bert
+from zhtag_export.network.checkpoint import Checkpoint, load_checkpoint
+from zhtag_export.network.published import BERT_BASE, load_published
 
-WINDOW = 128
-_ENCODER = ("bert.embeddings", "bert.encoder")
+# An adapter that was trained without --base by zhtag 0.1 names this model.
+NEWS = "news"
+NEWS_FOLDER = (
+    f"The model {NEWS} is no longer bundled. In a clone of zhtag, get its folder with "
+    "`git archive 8772dbf models/default | tar -x`, and give --base models/default"
+)
 
 
 def load_base(name: str | None) -> Checkpoint:
-    path = bundled_path() if name is None else model_path(name)
+    """A folder, a model's name or a BERT's name on the hub. Without a name, the default model."""
+    if name is None:
+        return load_checkpoint(model_path(None))
+    path = model_path(name)
     if (path / MANIFEST).exists() or (path / TAGGER).exists():
         return load_checkpoint(path)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        return _load_bert(str(name))
-    except (OSError, ValueError, RuntimeError) as error:
-        raise ModelError(f"cannot load the base {name}: {error}") from None
+    if name == NEWS and not path.exists():
+        raise ModelError(NEWS_FOLDER)
+    if name == BERT_BASE.repository and not path.exists():
+        return load_published(BERT_BASE)
+    return load_bert(name)
 
 
 def first_layers(base: Checkpoint, count: int | None) -> Checkpoint:
+    """A transformer cut to its first `count` layers, which trains and runs faster."""
     layers = base.config.num_hidden_layers
     if count is None or count == layers:
         return base
     if count > layers:
-        raise InputError(f"base_layers = {count}: the base has {layers} layers")
+        raise InputError(f"--base-layers {count}: the base has {layers} layers")
     if base.heads:
-        raise InputError("base_layers needs a base without heads, since heads read the last layer")
+        raise InputError("--base-layers needs a base without heads, since heads read the last layer")
     dropped = tuple(f"bert.encoder.layer.{layer}." for layer in range(count, layers))
     config = copy.deepcopy(base.config)
     config.num_hidden_layers = count
     tensors = {key: each for key, each in base.tensors.items() if not key.startswith(dropped)}
     return replace(base, config=config, tensors=tensors)
-
-
-def _load_bert(name: str) -> Checkpoint:
-    # Only the BERT classes are named, so a checkpoint's own code never runs. These two import torch.
-    from transformers import BertForPreTraining, BertTokenizer
-
-    fields, _ = BertConfig.get_config_dict(name)
-    if not fields:
-        raise ModelError(f"cannot load the base {name}: it has no config.json")
-    check_architecture(fields, name)
-    loaded: Any = BertForPreTraining.from_pretrained(name, dtype="float32", output_loading_info=True)
-    model, absent = loaded[0], set(loaded[1]["missing_keys"])
-    if missing := sorted(key for key in absent if key.startswith(_ENCODER)):
-        raise ModelError(f"the base {name} lacks {len(missing)} of BERT's tensors, such as {missing[0]}")
-    vocabulary = BertTokenizer.from_pretrained(name).get_vocab()
-    if not any(len(token) == 1 and "一" <= token <= "鿿" for token in vocabulary):
-        raise ModelError(f"the base {name} has no vocabulary with Chinese characters (vocab.txt)")
-    state = {key: each.numpy() for key, each in model.state_dict().items() if key not in absent}
-    return bert_checkpoint(model.config, state, vocabulary)
-
-
-def bert_checkpoint(config: BertConfig, state: dict[str, Floats], vocabulary: dict[str, int]) -> Checkpoint:
-    """Keeps the rows of the embedding tables that single characters and one window need."""
-    tensors = {key: each for key, each in state.items() if key.startswith(_ENCODER)}
-    character_ids, rows = build_table(vocabulary)
-    window = min(WINDOW, config.max_position_embeddings)
-    kept_tensors = _pretraining_tensors(state, vocabulary, rows)
-    for table, kept in (("word", rows), ("position", list(range(window))), ("token_type", [0])):
-        key = f"bert.embeddings.{table}_embeddings.weight"
-        tensors[key] = tensors[key][kept]
-    config.update(
-        {"vocab_size": len(rows), "max_position_embeddings": window, "type_vocab_size": 1, "pad_token_id": 0}
-    )
-    return Checkpoint(config, tensors, {}, window, character_ids, kept_tensors)
-
-
-def _pretraining_tensors(
-    state: dict[str, Floats], vocabulary: dict[str, int], rows: list[int]
-) -> dict[str, Floats]:
-    """The base's pre-training heads, mask token and second segment, under `pretrain`'s names."""
-    names = {
-        "cls.predictions.transform.": "transform.",
-        "bert.pooler.dense.": "pooler.",
-        "cls.seq_relationship.": "is_random.",
-    }
-    kept_tensors = {
-        key.replace(old, new): each
-        for key, each in state.items()
-        for old, new in names.items()
-        if key.startswith(old)
-    }
-    if "cls.predictions.bias" in state:
-        kept_tensors["bias"] = state["cls.predictions.bias"][rows]
-    if "[MASK]" in vocabulary:
-        kept_tensors["mask"] = state["bert.embeddings.word_embeddings.weight"][vocabulary["[MASK]"]]
-    if len(segments := state["bert.embeddings.token_type_embeddings.weight"]) > 1:
-        kept_tensors["second"] = segments[1] - segments[0]
-    return kept_tensors

@@ -1,9 +1,10 @@
 """A trained tagger before conversion: a BERT encoder, linear heads and a character table."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import InitVar, asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -30,8 +31,7 @@ from zhtag.text.characters import CODE_POINTS
 from zhtag.text.document import Document, encode
 from zhtag.text.lexicon import Lexicon
 from zhtag.text.pinyin import SYLLABLE, syllable_numbers
-from zhtag_export.destination import TAGGER as TAGGER
-from zhtag_export.destination import TENSORS as TENSORS
+from zhtag_export.destination import TAGGER, TENSORS
 from zhtag_export.network.quantize import dequantize
 
 LSTM_WIDTH = 128  # Of a head's BiLSTM, in each direction.
@@ -50,8 +50,6 @@ _CONFIG_FIELDS = (
     "pad_token_id",
 )
 _EXTRA_FIELDS = ("lstm_heads", "crf_heads", "syllables")
-# The oldest format that can hold each, so that earlier releases open all that they can.
-_FORMAT_VERSIONS: dict[Architecture, int] = {"transformer": 2, "lexicon": 3}
 
 
 @dataclass
@@ -63,7 +61,6 @@ class LexiconConfig:
     pair_size: int
     dilations: list[int]
     recurrent: bool
-    least_score: float = 0
     model_type: str = "lexicon"
 
 
@@ -76,17 +73,13 @@ class Checkpoint:
     character_ids: Ids
     pretraining_tensors: dict[str, Floats] = field(default_factory=dict)  # What only that needs of a BERT.
     lexicon: Lexicon | None = None
-    spare: InitVar[dict[str, Floats] | None] = None  # The released name of `pretraining_tensors`.
-
-    def __post_init__(self, spare: dict[str, Floats] | None) -> None:
-        self.pretraining_tensors = vars(self)["spare"] = self.pretraining_tensors or spare or {}
+    terms: str = ""  # Of use.
 
     def digest(self) -> str:
         """Of the weights and the lexicon, wherever they were read from."""
         digest = hashlib.sha256()
-        for name, array in sorted(
-            (self.tensors | (self.lexicon.arrays() if self.lexicon is not None else {})).items()
-        ):
+        arrays = self.tensors if self.lexicon is None else self.tensors | self.lexicon.arrays()
+        for name, array in sorted(arrays.items()):
             digest.update(name.encode() + array.tobytes())
         return digest.hexdigest()
 
@@ -95,21 +88,17 @@ class Checkpoint:
         return "transformer" if self.lexicon is None else "lexicon"
 
     def manifest(self, name: str, files: dict[str, str]) -> Manifest:
-        heads = {
-            key: Head(
-                kind=head.kind, labels=head.labels, transitions=None if learned is None else learned.tolist()
-            )
-            for key, head in self.heads.items()
-            for learned in [self.tensors.get(f"transitions.{key}")]
-        }
+        heads = dict(self.heads)
+        for task, head in self.heads.items():
+            if (learned := self.tensors.get(f"transitions.{task}")) is not None:
+                heads[task] = replace(head, transitions=tuple(map(tuple, learned.tolist())))
         syllables = tuple(extra(self.config, "syllables"))
         return Manifest(
-            format_version=_FORMAT_VERSIONS[self.architecture],
             architecture=self.architecture,
             name=name,
             window=self.window,
             heads=heads,
-            least_score=0 if self.lexicon is None else self.config.least_score,
+            terms=self.terms,
             syllables=syllables,
             files=files,
         )
@@ -120,8 +109,19 @@ class Checkpoint:
 
 def transformer_only(checkpoint: Checkpoint, role: str) -> Checkpoint:
     if checkpoint.architecture != "transformer":
-        raise ModelError(f"{role} must be a transformer, such as news; this model is a lexicon network")
+        raise ModelError(f"{role} must be a transformer, such as base or a BERT; this is a lexicon network")
     return checkpoint
+
+
+def joined_terms(*terms: str) -> str:
+    """A model is bound by the terms of everything that it was made from. Each is given once."""
+    joined = ""
+    for each in terms:
+        if joined in each:
+            joined = each
+        elif each not in joined:
+            joined = f"{joined} {each}"
+    return joined
 
 
 def extra(config: BertConfig, name: str) -> list[str]:
@@ -129,8 +129,10 @@ def extra(config: BertConfig, name: str) -> list[str]:
     return list(getattr(config, name, ()))
 
 
-def set_dropout(config: BertConfig, chance: float) -> None:
+def with_dropout(transformer: Checkpoint, chance: float) -> Checkpoint:
+    config = copy.deepcopy(transformer.config)
     config.update({"hidden_dropout_prob": chance, "attention_probs_dropout_prob": chance})
+    return replace(transformer, config=config)
 
 
 def check_architecture(config: dict[str, Any], name: object) -> None:
@@ -147,38 +149,60 @@ def head_from_labels(labels: list[str]) -> Head:
     return Head(kind="entities" if entities else "classes", labels=tuple(labels))
 
 
-def _read_config(path: Path) -> Any:
+def with_least_score(head: Head, least_score: float | None) -> Head:
+    """Each head holds its own, so that one which is added later does not inherit it."""
+    return replace(head, least_score=least_score) if head.kind == "entities" and least_score else head
+
+
+def _read_config(path: Path) -> tuple[Any, float]:
+    """Also the least score of all heads, which the checkpoints of zhtag 0.1 keep there."""
     fields = json.loads((path / CONFIG).read_bytes())
+    least_score = fields.pop("least_score", 0)
     if fields.get("model_type") == LexiconConfig.model_type:
-        return LexiconConfig(**fields)
+        return LexiconConfig(**fields), least_score
     check_architecture(fields, path)
-    return BertConfig.from_dict(fields)
+    return BertConfig.from_dict(fields), least_score
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
     """Reads a checkpoint, or a model folder, whose int8 weights are expanded."""
-    if (path / MANIFEST).exists():
-        folder = open_folder(path)
-        tensors, manifest = dequantize(load_file(path / WEIGHTS)), folder.manifest
-        return Checkpoint(
-            _read_config(path),
-            tensors,
-            manifest.heads,
-            manifest.window,
-            folder.character_ids,
-            lexicon=folder.lexicon,
-        )
+    return _from_model_folder(path) if (path / MANIFEST).exists() else _from_checkpoint_folder(path)
 
+
+def _from_model_folder(path: Path) -> Checkpoint:
+    folder = open_folder(path)
+    manifest = folder.manifest
+    config, _ = _read_config(path)
+    return Checkpoint(
+        config,
+        dequantize(load_file(path / WEIGHTS)),
+        {
+            name: with_least_score(head, manifest.least_score_of(name))
+            for name, head in manifest.heads.items()
+        },
+        manifest.window,
+        folder.character_ids,
+        lexicon=folder.lexicon,
+        terms=manifest.terms,
+    )
+
+
+def _from_checkpoint_folder(path: Path) -> Checkpoint:
     from safetensors.torch import load_file as load_torch_file  # For bfloat16, which numpy lacks.
 
     if missing := [name for name in (CONFIG, TAGGER, TENSORS, CHARACTERS) if not (path / name).is_file()]:
         raise ModelError(f"{path} is not a zhtag checkpoint: it lacks {', '.join(missing)}")
     reading = CONFIG
     try:
-        config = _read_config(path)
+        config, least_score = _read_config(path)
         reading = TAGGER
         tagger = json.loads((path / TAGGER).read_bytes())
-        heads = {name: head_from_labels(labels) for name, labels in tagger["heads"].items()}
+        least_scores = tagger.get("least_scores", {})
+        heads = {
+            name: with_least_score(head_from_labels(labels), least_scores.get(name, least_score))
+            for name, labels in tagger["heads"].items()
+        }
+        terms = str(tagger.get("terms", ""))
         window = int(tagger["window"])
         reading = TENSORS
         tensors = {name: each.float().numpy() for name, each in load_torch_file(path / TENSORS).items()}
@@ -192,7 +216,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
         raise ModelError(f"checkpoint {path} is damaged: {CHARACTERS} does not fit the vocabulary")
     if not 8 <= window <= getattr(config, "max_position_embeddings", window):
         raise ModelError(f"checkpoint {path}: window {window} is not from 8 to max_position_embeddings")
-    return Checkpoint(config, tensors, heads, window, character_ids, lexicon=lexicon)
+    return Checkpoint(config, tensors, heads, window, character_ids, lexicon=lexicon, terms=terms)
 
 
 def write_description(checkpoint: Checkpoint, path: Path) -> None:
@@ -210,6 +234,12 @@ def write_description(checkpoint: Checkpoint, path: Path) -> None:
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     path.mkdir(parents=True, exist_ok=True)
     write_description(checkpoint, path)
-    heads = {name: head.labels for name, head in checkpoint.heads.items()}
-    (path / TAGGER).write_text(json.dumps({"window": checkpoint.window, "heads": heads}))
+    heads = checkpoint.heads
+    tagger = {
+        "window": checkpoint.window,
+        "heads": {name: head.labels for name, head in heads.items()},
+        "least_scores": {name: head.least_score for name, head in heads.items() if head.least_score},
+        "terms": checkpoint.terms,
+    }
+    (path / TAGGER).write_text(json.dumps(tagger))
     (path / TENSORS).write_bytes(save(checkpoint.tensors))

@@ -10,8 +10,10 @@ from transformers import BertConfig
 
 from zhtag.errors import ModelError
 from zhtag.model.folder import CONFIG, digest
-from zhtag_export.network.bases import bert_checkpoint
-from zhtag_export.network.checkpoint import TENSORS, Checkpoint
+from zhtag_export.destination import TENSORS
+from zhtag_export.network.bert import MIRROR_ADVICE, bert_checkpoint
+from zhtag_export.network.checkpoint import Checkpoint
+from zhtag_export.proxies import usable_proxies
 
 VOCABULARY = "vocab.txt"
 
@@ -37,14 +39,16 @@ BERT_BASE = Published(
 def _download(model: Published) -> Path:
     """Into the hub's own cache, which shows progress and is used as it is when offline."""
     try:
-        return Path(
-            snapshot_download(model.repository, revision=model.revision, allow_patterns=[*model.files])
-        )
+        with usable_proxies():
+            folder = snapshot_download(
+                model.repository, revision=model.revision, allow_patterns=[*model.files]
+            )
     except Exception as error:  # The hub passes on its HTTP library's errors, which share no other class.
         raise ModelError(
             f"cannot download {model.repository}: {error}\n"
-            f"With its {', '.join(model.files)} in a folder, give that as --base"
+            f"{MIRROR_ADVICE}. Or put its {', '.join(model.files)} in a folder, and give that as --base"
         ) from None
+    return Path(folder)
 
 
 def load_published(model: Published, copy: Path | None = None) -> Checkpoint:

@@ -1,5 +1,6 @@
-"""Refusing an option that would do nothing in this kind of run, instead of dropping it."""
+"""What a plan's options imply: the base that they need, and which of them would do nothing."""
 
+import logging
 from collections.abc import Iterable
 
 from pydantic import BaseModel
@@ -7,7 +8,11 @@ from pydantic import BaseModel
 from zhtag.errors import InputError
 from zhtag_export.recipes.plan import Plan, Pretraining
 
+BERT = "google-bert/bert-base-chinese"
+
 _OF_TRANSFORMERS = ("freeze", "head", "embeddings", "font", "base_layers", "adapter")
+
+log = logging.getLogger("zhtag")
 
 
 def refuse_options(options: BaseModel, names: Iterable[str], reason: str) -> None:
@@ -18,7 +23,19 @@ def refuse_options(options: BaseModel, names: Iterable[str], reason: str) -> Non
 
 
 def check_for_lexicon_network(plan: Plan) -> None:
-    refuse_options(plan, (*_OF_TRANSFORMERS, "feed_forward", "distill"), "on the lexicon network")
+    # It has no layer that is frozen by default, so --freeze 0 asks for what happens anyway.
+    names = [name for name in (*_OF_TRANSFORMERS, "distill") if name != "freeze" or plan.freeze]
+    refuse_options(plan, names, f"on the lexicon network; it needs a transformer, such as --base {BERT}")
+
+
+def with_default_base(plan: Plan) -> Plan:
+    """BERT, for what needs a transformer. Other plans keep None, which stands for the default model."""
+    needs_bert = plan.head != "softmax" or plan.embeddings or plan.adapter or plan.base_layers or plan.lexicon
+    if plan.base or plan.distill or not needs_bert:
+        return plan
+    if not plan.lexicon:
+        log.info("starting from %s, as this needs a transformer: the model will have only your heads", BERT)
+    return plan.model_copy(update={"base": BERT})
 
 
 def check_weights(plan: Plan, heads: Iterable[str]) -> None:
@@ -37,7 +54,7 @@ def check_effects(plan: Plan) -> None:
     if plan.lexicon:
         check_for_lexicon_network(plan)
     if plan.adapter:
-        refuse_options(plan, ("embeddings", "feed_forward", "auxiliary"), "on an adapter")
+        refuse_options(plan, ("embeddings", "auxiliary"), "on an adapter")
     if plan.distill is None:
         return check_weights(plan, tasks)
     names = (*_OF_TRANSFORMERS, "base", "head_learning_rate")

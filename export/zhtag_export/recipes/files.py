@@ -14,13 +14,12 @@ Fields = dict[str, Any]
 
 
 def bundled_recipes() -> dict[str, Path]:
-    paths = [*RECIPES.glob("*.toml"), *RECIPES.glob("legacy/*.toml")]
-    return dict(sorted((path.stem, path) for path in paths if path != _PRESETS))
+    return {path.stem: path for path in sorted(RECIPES.glob("*.toml")) if path != _PRESETS}
 
 
 def recipe_path(name: str) -> Path:
     """A bundled recipe by name, or a TOML file."""
-    return Path(name) if name.endswith(".toml") else bundled_recipes().get(name, RECIPES / f"{name}.toml")
+    return Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
 
 
 def _toml(path: Path) -> Fields:
@@ -35,9 +34,11 @@ def merged(first: Fields, changes: Fields) -> Fields:
     fields = dict(first)
     for key, value in changes.items():
         if isinstance(value, dict):
-            fields[key] = merged(old if isinstance(old := fields.get(key), dict) else {}, value)
+            old = fields.get(key)
+            fields[key] = merged(old if isinstance(old, dict) else {}, value)
         elif key.startswith(_ADD) and isinstance(value, list):
-            fields[key.removeprefix(_ADD)] = [*fields.get(key.removeprefix(_ADD), ()), *value]
+            lengthened = key.removeprefix(_ADD)
+            fields[lengthened] = [*fields.get(lengthened, ()), *value]
         else:
             fields[key] = value
     return fields
@@ -58,7 +59,9 @@ def _extended(name: str, children: tuple[Path, ...]) -> Fields:
     check_length(own, str(path))
     inherited: Fields = {}
     parents = own.pop("extends", [])
-    for parent in filter(None, map(str, parents if isinstance(parents, list) else [parents])):
+    if not isinstance(parents, list):
+        parents = [parents] if parents else []
+    for parent in map(str, parents):
         # A file is looked for beside the recipe that names it.
         parent = str(path.parent / parent) if parent.endswith(".toml") else parent
         inherited = merged(inherited, _extended(parent, (*children, path.resolve())))

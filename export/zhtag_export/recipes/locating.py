@@ -4,14 +4,16 @@ import logging
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, TypeVar
 
 from zhtag.errors import FileError
-from zhtag.model.names import bundled_path
 from zhtag_export.corpora.fetch import catalogue, fetch
-from zhtag_export.recipes.files import RECIPES, recipe_fields, recipe_path
-from zhtag_export.recipes.plan import BUNDLED, Plan, Source, checked
+from zhtag_export.recipes.files import RECIPES, recipe_path
+from zhtag_export.recipes.plan import Plan, Source, WordList
 
 JIEBA = "jieba:"  # As the first part of a path, the folder of that package.
+
+T = TypeVar("T", Source, WordList)
 
 log = logging.getLogger("zhtag")
 
@@ -37,29 +39,36 @@ class _Locator:
             log.info("%s: by %s. %s.", public.name, public.credit, public.terms)
         return self._cache / file if public or (self._cache / file).exists() else file
 
+    def moved(self, item: T) -> T:
+        return item.model_copy(update={"file": self(item.file)})
 
-def located_plan(name: str, cache: Path, mirror: str | None, texts: Sequence[Path]) -> Plan:
-    """`texts` take the place of the recipe's optional text."""
-    plan, locate = checked(Plan, recipe_fields(name)), _Locator(cache, mirror)
-    plan.exclude = list(map(locate, plan.exclude))
-    sources: list[Source] = []
-    for source in plan.sources:
-        source.file = locate(source.file)
-        if source.optional and texts:
-            share = source.share and source.share / len(texts)
-            sources += [Source(file=file, share=share) for file in texts]
-        elif source.optional and not source.file.exists():
-            log.warning("going on without %s; --text gives other unlabelled text", source.file)
-        else:
-            sources.append(source)
-    plan.sources = sources
-    for source in plan.dev:
-        source.file = locate(source.file)
-    for word_list in plan.lexicon.lists if plan.lexicon else ():
-        word_list.file = locate(word_list.file)
+
+def _with_texts(source: Source, texts: Sequence[Path]) -> list[Source]:
+    """The user's texts take the place of a recipe's optional one."""
+    if not source.optional:
+        return [source]
+    if texts and not source.tasks:
+        share = source.share and source.share / len(texts)
+        return [Source(file=file, share=share) for file in texts]
+    if not source.file.exists():
+        advice = "" if source.tasks else "; --text gives other unlabelled text"
+        log.warning("going on without %s%s", source.file, advice)
+        return []
+    return [source]
+
+
+def located(plan: Plan, recipe: str, cache: Path, mirror: str | None, texts: Sequence[Path]) -> Plan:
+    """The plan of a recipe, with the paths at which its files really lie."""
+    locate = _Locator(cache, mirror)
+    changes: dict[str, Any] = {
+        "exclude": [locate(file) for file in plan.exclude],
+        "sources": [each for source in plan.sources for each in _with_texts(locate.moved(source), texts)],
+        "dev": [locate.moved(source) for source in plan.dev],
+    }
+    if plan.lexicon:
+        lists = [locate.moved(word_list) for word_list in plan.lexicon.lists]
+        changes["lexicon"] = plan.lexicon.model_copy(update={"lists": lists})
     if plan.names:
-        places = (recipe_path(name).parent / plan.names, plan.names, RECIPES / plan.names)
-        plan.names = next(filter(Path.exists, places), plan.names)
-    if plan.distill and plan.distill.student == BUNDLED:
-        plan.distill.student = bundled_path()
-    return plan
+        places = (recipe_path(recipe).parent / plan.names, plan.names, RECIPES / plan.names)
+        changes["names"] = next(filter(Path.exists, places), plan.names)
+    return plan.model_copy(update=changes)

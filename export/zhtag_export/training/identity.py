@@ -1,21 +1,14 @@
 """Telling whether a saved state belongs to this run: by what its inputs hold, not by where they lie."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from zhtag.text.arrays import Ids
 from zhtag_export.recipes.plan import RunOptions
 
-
-def fingerprint(plan: RunOptions, corpora: Sequence[Sequence[Ids]]) -> str:
-    """What the states of earlier releases carry. It depends on paths."""
-    digest = hashlib.sha256(plan.model_dump_json(exclude={"minutes"}).encode())
-    for samples in corpora:
-        for sample in samples:
-            digest.update(sample.tobytes())
-    return digest.hexdigest()
+# The base is compared by its weights, and the others do not change what a step computes.
+_FREE_TO_CHANGE = {"base", "minutes", "terms", "public_files", "edges"}
 
 
 def _without_paths(value: Any) -> Any:
@@ -27,8 +20,8 @@ def _without_paths(value: Any) -> Any:
 
 
 def options_digest(plan: RunOptions) -> str:
-    """Defaults are left out, so that a later release's new options do not change it."""
-    fields = plan.model_dump(exclude={"minutes", "base"}, exclude_defaults=True)
+    """Unfinished adapters store it. Defaults are left out, so that a new option does not change it."""
+    fields = plan.model_dump(exclude=_FREE_TO_CHANGE, exclude_defaults=True)
     return content_digest([repr(_without_paths(fields))])
 
 

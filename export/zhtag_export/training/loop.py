@@ -12,12 +12,13 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor, nn
 
-from zhtag.errors import DeviceError, FileError, ModelError
+from zhtag.errors import FileError, ModelError
 from zhtag_export.training.optimizers import ADAMW, Method
+
+STATE = "state.pt"
 
 _RESTART_STEPS = 20  # Of warm-up, for an optimiser that starts anew in the middle of a run.
 _REPORT_SECONDS = 10
-_FIRST_BUNDLED = "zhtag-news-3x768"  # That of every state which names none.
 
 log = logging.getLogger("zhtag")
 
@@ -35,7 +36,8 @@ class Schedule:
 
     def progress(self, step: int, seconds: float) -> float:
         """Time counts as progress too, so that a run with a budget still ends at a low rate."""
-        return min(max(step / self.steps, seconds / (60 * self.minutes) if self.minutes else 0), 1)
+        by_time = seconds / (60 * self.minutes) if self.minutes else 0
+        return min(max(step / self.steps, by_time), 1)
 
 
 @dataclass
@@ -67,15 +69,7 @@ class Saving:
     file: Path
     fingerprint: str  # Of the options and data, so that only the same run resumes.
     seconds: float
-    bundled: str | None = None  # The bundled model's name, if the run relies on it: a release may replace it.
-    earlier_fingerprint: str | None = None  # What an earlier release would have saved for this run.
     portable: Portable | None = None
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise DeviceError(f"CUDA is not live in torch {torch.__version__}; it needs a CUDA build and a GPU")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 def half_type(device: torch.device) -> torch.dtype | None:
@@ -116,7 +110,6 @@ class Trainer:
         file.parent.mkdir(parents=True, exist_ok=True)
         state = {
             "fingerprint": self._saving.fingerprint,
-            "bundled": self._saving.bundled,
             "history": vars(self.history),
             "cursors": self._batches.cursors,
             "weights": self._weights(),
@@ -139,8 +132,8 @@ class Trainer:
             )
 
     def _resume(self) -> None:
-        self._resume_from_state()
         progress = self._saving.portable.load_progress() if self._saving.portable else None
+        self._resume_from_state()
         if progress and progress.history.step > self.history.step:
             self._model.load_state_dict(progress.weights, strict=False)
             self.history, self._batches.cursors, self._best = progress.history, progress.cursors, {}
@@ -152,19 +145,13 @@ class Trainer:
         if not self._saving.file.exists():
             return
         state = torch.load(self._saving.file, map_location="cpu", weights_only=True)
-        began_with = state.get("bundled", _FIRST_BUNDLED)
-        if self._saving.bundled and began_with not in (None, self._saving.bundled):
-            raise ModelError(
-                f"{self._saving.file.parent} holds an unfinished run that began with the bundled model "
-                f"{began_with}: delete the run"
-            )
-        if state["fingerprint"] not in (self._saving.fingerprint, self._saving.earlier_fingerprint):
+        if state["fingerprint"] != self._saving.fingerprint:
             raise ModelError(
                 f"{self._saving.file.parent} holds an unfinished run with other options, data or base: "
                 "repeat its command to resume it, or delete that folder"
             )
         self._model.load_state_dict(state["weights"], strict=False)
-        saved = [state["optimizer"], *state.get("other_optimizers", ())]
+        saved = [state["optimizer"], *state["other_optimizers"]]
         for optimizer, its_state in zip(self._optimizers, saved, strict=True):
             optimizer.load_state_dict(its_state)
         if state["scaler"]:  # Empty if the run began without fp16.
@@ -178,9 +165,8 @@ class Trainer:
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * factor
-        torch.manual_seed(
-            self._schedule.seed * 1_000_003 + self.history.step
-        )  # For dropout, across a resume.
+        # Each step has its own seed, so that dropout is the same in a run that was resumed.
+        torch.manual_seed(self._schedule.seed * 1_000_003 + self.history.step)
         with torch.autocast(self._device.type, self._half, enabled=self._half is not None):
             loss = loss_at(self.history.step)
         self._model.zero_grad()

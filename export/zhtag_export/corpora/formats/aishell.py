@@ -1,15 +1,16 @@
 """AISHELL-NER: on each line an id, then text with its entities in brackets."""
 
-import re
 from collections.abc import Iterator, Sequence
+
+import regex
 
 from zhtag_export.corpora.lines import filled
 from zhtag_export.corpora.notes import Note, warn
 from zhtag_export.corpora.sentence import LineError, Sentence, Span
 
 _LABELS = {"[": "PER", "(": "LOC", "<": "ORG"}
-_PIECE = re.compile(r"[^][()<>]++|\[[^][()<>]+\]|\([^][()<>]+\)|<[^][()<>]+>")
-AISHELL = re.compile(rf"BAC\d+S\d+W\d+\s+((?:{_PIECE.pattern})+)")
+_PIECE = regex.compile(r"[^][()<>]++|\[[^][()<>]+\]|\([^][()<>]+\)|<[^][()<>]+>")
+AISHELL = regex.compile(rf"BAC\d+S\d+W\d+\s+((?:{_PIECE.pattern})+)")
 
 
 def read_aishell(lines: Sequence[str], note: Note = warn) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from zhtag.model.folder import WEIGHTS, open_folder
 from zhtag.model.session import Session
@@ -18,7 +19,8 @@ class LabelCache:
 
     def __init__(self, teacher: Path, folder: Path, heads: Sequence[str]) -> None:
         model = open_folder(teacher)
-        self._session, self._heads, self._folder = Session(model, "cpu"), heads, folder
+        self._session = Session(model, "cpu", threads=torch.get_num_threads())
+        self._heads, self._folder = heads, folder
         self._teacher = f"{model.manifest.files[WEIGHTS]} {heads}".encode()
         self._labels = sum(len(model.manifest.heads[head].labels) for head in heads)
         folder.mkdir(parents=True, exist_ok=True)

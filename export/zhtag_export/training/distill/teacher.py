@@ -1,6 +1,5 @@
 """What a teacher says of a student's batch: live on a GPU, and through the label cache on a CPU."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -59,15 +58,3 @@ class Teacher:
             states, logits = [], list(joined.split(list(map(len, self._orders.values())), -1))
         pairs = zip(self._orders.items(), logits, strict=True)
         return {name: each[..., order] for (name, order), each in pairs}, states
-
-
-class Blend:
-    """A teacher and the model that the student began as. Each knows what the other does not."""
-
-    def __init__(self, teacher: Teacher, first: Teacher, retain: Mapping[str, float]) -> None:
-        self._teacher, self._first, self._retain = teacher, first, retain
-
-    def __call__(self, batch: Packed) -> tuple[dict[str, Tensor], list[Tensor]]:
-        (logits, states), (kept, _) = self._teacher(batch), self._first(batch)
-        mixed = {name: (1 - part) * logits[name] + part * kept[name] for name, part in self._retain.items()}
-        return logits | mixed, states

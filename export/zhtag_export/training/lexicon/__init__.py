@@ -1,1 +1,1 @@
-"""Training the lexicon network from nothing."""
+"""Training the lexicon network, from nothing or on from a model that has one."""

@@ -1,7 +1,7 @@
 """A first vector for each frequent pair of characters, from what stands around it in plain text.
 
 Each place near a pair is counted apart, so pairs that fill the same role come out alike: 杭州 and 武汉, not
-杭州 and 州市. The counts are scaled and factored as by Stratos, Collins and Hsu (2015).
+杭州 and 州市.
 """
 
 from collections.abc import Sequence
@@ -14,13 +14,12 @@ from zhtag.text.document import CLS, SEP
 from zhtag.text.lexicon import TOKENS, pair_keys
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.recipes.plan import LexiconSettings
+from zhtag_export.training.factoring import vectors_from_counts
 
 _CHUNK = 20_000
 _FEWEST = 3  # Occurrences of a pair.
 _NEIGHBOURS = 30_000  # The most frequent pairs, which also count as context.
 _REACH = (1, 2)
-_SMOOTHING = 4
-_SPARE, _ROUNDS = 48, 4  # Of the randomised factoring.
 _SPREAD = 0.5
 
 
@@ -49,20 +48,6 @@ def _counts(pairs: Ints, rows: Ids, neighbours: Ids, size: int) -> sparse.csr_ar
     return sparse.hstack(blocks, "csr")
 
 
-def _factored(counts: sparse.csr_array, width: int, seed: int) -> Floats:
-    """The leading left singular vectors, of which a small text may have fewer than `width`."""
-    roots = counts.sqrt()
-    by_row, by_column = (
-        sparse.diags_array((roots.sum(axis) + _SMOOTHING) ** -power) for axis, power in ((1, 0.5), (0, 0.375))
-    )
-    matrix = (by_row @ roots @ by_column).astype(np.float32).tocsr()
-    basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], width + _SPARE), np.float32)
-    for _ in range(_ROUNDS):
-        basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
-    vectors: Floats = np.linalg.svd(matrix @ basis, full_matrices=False)[0][:, :width]
-    return vectors
-
-
 def pair_vectors(
     texts: Sequence[str], base: Checkpoint, settings: LexiconSettings, seed: int
 ) -> tuple[Ints, Floats]:
@@ -79,7 +64,7 @@ def pair_vectors(
 
     if len(by_count):
         counted = _counts(pairs, numbered(by_count), numbered(by_count[:_NEIGHBOURS]), len(vectors))
-        learned = _factored(counted, settings.pair_width, seed)[1:]
+        learned = vectors_from_counts(counted, settings.pair_width, seed)[1:]
         learned /= np.linalg.norm(learned, axis=1, keepdims=True).clip(1e-9)
         learned -= learned.mean(axis=0)
         vectors[1:, : learned.shape[1]] = _SPREAD * learned / max(learned.std(), 1e-6)

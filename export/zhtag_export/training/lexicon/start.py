@@ -12,7 +12,7 @@ from zhtag.text.arrays import Floats, Ids, Ints, code_points
 from zhtag.text.document import BLANK, PAD, UNK
 from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts
 from zhtag_export.data.word_lists import list_words
-from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
+from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig, with_least_score
 from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.recipes.plan import LexiconSettings, Plan, WordList
 from zhtag_export.training.identity import content_digest
@@ -87,8 +87,10 @@ def first_checkpoint(
         settings.pair_width,
         list(settings.dilations),
         settings.recurrent,
-        settings.least_score,
     )
+    heads = {name: with_least_score(head, settings.least_score) for name, head in heads.items()}
     tensors = LexiconNetwork(config, heads, lexicon).tensors()
     tensors |= {"encoder.characters.weight": characters, "encoder.pairs.weight": pairs}
-    return Checkpoint(config, tensors, heads, base.window, base.character_ids, lexicon=lexicon)
+    return Checkpoint(
+        config, tensors, heads, base.window, base.character_ids, lexicon=lexicon, terms=base.terms
+    )

@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,9 +15,7 @@ from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 
 from zhtag.errors import FileError, InputError
-from zhtag.model.folder import open_folder
 from zhtag.model.manifest import Head
-from zhtag.model.names import bundled_path
 from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.tagger import Tagger
 from zhtag.text.arrays import Ids
@@ -30,18 +27,20 @@ from zhtag_export.corpora.sentence import Sentence, Span
 from zhtag_export.data.prefetch import Prefetched
 from zhtag_export.data.samples import IGNORED, make_samples
 from zhtag_export.data.stream import Packed, Stream
-from zhtag_export.destination import check_destination, staged, work_folder
-from zhtag_export.network.bases import load_base
-from zhtag_export.network.checkpoint import TAGGER, Checkpoint, extra, save_checkpoint, transformer_only
+from zhtag_export.destination import TAGGER, staged
+from zhtag_export.network.bases import first_layers, load_base
+from zhtag_export.network.checkpoint import Checkpoint, extra, save_checkpoint, transformer_only
 from zhtag_export.network.transformer import Network
 from zhtag_export.recipes.plan import Pretraining
-from zhtag_export.training.identity import content_digest, fingerprint, options_digest
-from zhtag_export.training.loop import Saving, Schedule, Trainer
+from zhtag_export.training.identity import content_digest, options_digest
+from zhtag_export.training.loop import STATE, Saving, Schedule, Trainer
 from zhtag_export.training.losses import label_loss
 from zhtag_export.training.pretrain.masking import Masker, Word
 from zhtag_export.training.pretrain.pairs import half_random, true_pairs
-from zhtag_export.training.pretrain.similar import SimilarWords, read_vectors, train_vectors
-from zhtag_export.training.run import write_record
+from zhtag_export.training.pretrain.similar import SimilarWords
+from zhtag_export.training.pretrain.word_vectors import learn_vectors, read_vectors
+from zhtag_export.training.results import write_record
+from zhtag_export.training.workplace import Workplace
 
 _WORDS = {"words": Head(kind="words", labels=tuple("BMES"))}
 _TABLE = "bert.embeddings.word_embeddings.weight"
@@ -75,15 +74,17 @@ class _Objective(nn.Module):
         wanted, *pair_rows = batch.labels
         added: Tensor | float = 0
         if pair_rows:
-            second = pair_rows[1] == 1
-            added = (second | (second.roll(1, 1) & (batch.tokens == SEP)))[..., None] * self.second
+            is_random, segment = pair_rows
+            in_second = segment == 1
+            closes_second = in_second.roll(1, 1) & (batch.tokens == SEP)
+            added = (in_second | closes_second)[..., None] * self.second
         hidden = self.network.through(self.network.embed(batch.tokens, batch.positions, added), batch.mask)
         asked = wanted != IGNORED
         logits = self.transform(hidden[asked]) @ self.network.bert.embeddings.word_embeddings.weight[:-1].T
         loss = label_loss((logits + self.bias)[None], wanted[asked])
         if pair_rows:
             guesses = self.is_random(self.pooler(hidden[batch.tokens == CLS]).tanh())
-            loss = loss + label_loss(guesses[None], pair_rows[0][pair_rows[0] != IGNORED])
+            loss = loss + label_loss(guesses[None], is_random[is_random != IGNORED])
         return loss
 
 
@@ -92,19 +93,18 @@ def _documents(plan: Pretraining) -> list[list[Sentence]]:
     documents = []
     for path in plan.texts:
         for filled, lines in groupby(file_lines(path, plan.encoding), lambda line: bool(line.strip())):
-            if filled:
-                whole = [Sentence(line, 0) for line in lines]
-                documents.append(
-                    [part for each in whole for part in split_sentences(each)]
-                    if plan.next_sentence
-                    else whole
-                )
+            if not filled:
+                continue
+            document = [Sentence(line, 0) for line in lines]
+            if plan.next_sentence:
+                document = [part for line in document for part in split_sentences(line)]
+            documents.append(document)
     return documents
 
 
-def _cut(sentences: Sequence[Sentence], plan: Pretraining, device: torch.device) -> None:
+def _cut(sentences: Sequence[Sentence], plan: Pretraining) -> None:
     dictionary = load_dictionary(*plan.dictionary, encoding=plan.encoding) if plan.dictionary else None
-    tagger = Tagger.load(bundled_path(), device="auto" if device.type == "cuda" else "cpu")
+    tagger = Tagger.load(device="cpu", threads=torch.get_num_threads())
     for start in range(0, len(sentences), _CHUNK):
         log.info("cutting words: %d of %d lines", start, len(sentences))
         chunk = sentences[start : start + _CHUNK]
@@ -122,16 +122,14 @@ def _similar(
     if plan.vectors:
         return SimilarWords(read_vectors(plan.vectors, plan.encoding), base.character_ids)
     words = [[each.text[start:end] for start, end, _ in each.words or ()] for each in sentences]
-    return SimilarWords(train_vectors(words, plan.seed), base.character_ids)
+    return SimilarWords(learn_vectors(words, plan.seed), base.character_ids)
 
 
-def pretraining_samples(
-    plan: Pretraining, base: Checkpoint, device: torch.device
-) -> tuple[list[Ids], Masker]:
+def pretraining_samples(plan: Pretraining, base: Checkpoint) -> tuple[list[Ids], Masker]:
     documents = _documents(plan)
     sentences = [sentence for document in documents for sentence in document]
     if plan.masking != "char":
-        _cut(sentences, plan, device)
+        _cut(sentences, plan)
 
     def samples_of(chosen: Sequence[Sentence]) -> list[Ids]:
         return make_samples(chosen, list(_WORDS), _WORDS, base)
@@ -159,36 +157,34 @@ def _encoder(base: Checkpoint) -> Checkpoint:
     )
 
 
-def pretrain(plan: Pretraining, out: Path, device: torch.device, save_seconds: float) -> None:
-    check_destination(out, TAGGER)
+def pretrain(plan: Pretraining, place: Workplace) -> None:
     base = _encoder(transformer_only(load_base(plan.base), "a base to pretrain"))
-    samples, masker = pretraining_samples(plan, base, device)
+    base = first_layers(base, getattr(plan, "base_layers", None))
+    samples, masker = pretraining_samples(plan, base)
 
     def change(sample: Ids, another: Callable[[], Ids], rng: random.Random) -> Ids:
         if plan.next_sentence:
             sample = half_random(sample, another, rng, base.window - SPECIAL_TOKENS)
         return masker(sample, rng)
 
-    batch_tokens = plan.batch_tokens or (8192 if device.type == "cuda" else 1024)
+    batch_tokens = plan.batch_tokens or (8192 if place.on_gpu else 1024)
     stream = Stream([samples], [1], change, batch_tokens, base.window, plan.seed)
     steps = plan.steps or math.ceil((plan.epochs or 1) * stream.steps_per_epoch)
     torch.manual_seed(plan.seed)
-    objective = _Objective(base).to(device)
+    objective = _Objective(base).to(place.device)
     peak = plan.learning_rate or 5e-5
 
     def rate(name: str) -> float:
-        return peak if name.startswith("network.") or "bias" in base.pretraining_tensors else max(peak, 1e-3)
+        is_trained = name.startswith("network.") or "bias" in base.pretraining_tensors
+        return peak if is_trained else max(peak, 1e-3)
 
-    bundled = None if plan.base and plan.masking == "char" else open_folder().manifest.name
     identity = content_digest([options_digest(plan), base.digest(), *samples])
-    saving = Saving(
-        work_folder(out) / "state.pt", identity, save_seconds, bundled, fingerprint(plan, [samples])
-    )
-    batches = Prefetched(stream, lambda step: Packed.of(*stream.draw(step), device))
+    saving = Saving(place.folder / STATE, identity, place.save_seconds)
+    batches = Prefetched(stream, lambda step: Packed.of(*stream.draw(step), place.device))
     trainer = Trainer(objective, rate, batches, Schedule(steps, plan.minutes, 4, plan.seed), saving)
-    history = trainer.fit(lambda step: objective(batches(step)), dict)
+    history = trainer.fit(loss_at=lambda step: objective(batches(step)), evaluate=lambda: {})
     tensors = objective.network.tensors()
-    with staged(out, TAGGER) as path:
+    with staged(place.out, TAGGER) as path:
         save_checkpoint(replace(base, tensors=tensors | {_TABLE: tensors[_TABLE][:-1]}), path)
         write_record(path, plan, history)
-    shutil.rmtree(work_folder(out), ignore_errors=True)
+    shutil.rmtree(place.folder, ignore_errors=True)
