@@ -3,6 +3,7 @@
 import argparse
 import math
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
@@ -11,9 +12,11 @@ from zhtag.cli.options import Commands, add_command, add_device, add_encoding, a
 from zhtag.errors import FileError, InputError
 from zhtag.model.names import BASE
 from zhtag.tagger import Tagger
-from zhtag_export.corpora.reader import file_lines, read_corpus
-from zhtag_export.data.teaching import rounds, shuffled_sentences
+from zhtag_export.corpora.reader import check_labelled, file_lines, read_corpus
+from zhtag_export.data.teaching import filling_rounds, rounds, shuffled_sentences
 from zhtag_export.evaluation.scoring import head_kind
+
+_STUDENT, _SHARE = "fast", 0.25
 
 
 def register(commands: Commands) -> None:
@@ -23,9 +26,16 @@ def register(commands: Commands) -> None:
     parser.add_argument("texts", type=Path, nargs="+", metavar="FILE", help="plain text, a passage a line")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="JSON Lines, to add to")
     parser.add_argument("--teacher", default=BASE, metavar="NAME|DIR", help=f"labels (default: {BASE})")
-    parser.add_argument("--student", default="fast", metavar="NAME|DIR", help="chooses (default: fast)")
+    parser.add_argument(
+        "--student", default=_STUDENT, metavar="NAME|DIR", help=f"chooses (default: {_STUDENT})"
+    )
     parser.add_argument("--task", default="ner", help="an entity head of both (default: ner)")
-    parser.add_argument("--share", type=float, default=0.25, help="of the sentences to label (default: 0.25)")
+    parser.add_argument(
+        "--share", type=float, default=_SHARE, help=f"of the sentences to label (default: {_SHARE})"
+    )
+    parser.add_argument(
+        "--fill", action="store_true", help="the files mark some of their entities: add the rest to them all"
+    )
     parser.add_argument("--minutes", type=float, default=math.inf, help="time budget")
     add_encoding(parser)
     add_device(parser)
@@ -41,6 +51,36 @@ def _labelled_already(out: Path) -> set[str]:
     return done
 
 
+def _load(model: str, options: argparse.Namespace) -> Tagger:
+    tagger = Tagger.load(model, options.device, threads=options.threads)
+    if head_kind(tagger.manifest, options.task) != "entities":
+        raise InputError(f"--task {options.task} is no entity head")
+    return tagger
+
+
+def _labelling(options: argparse.Namespace, done: set[str]) -> tuple[Iterator[list[str]], int]:
+    teacher, student = _load(options.teacher, options), _load(options.student, options)
+    sentences = shuffled_sentences(
+        line for file in options.texts for line in file_lines(file, options.encoding)
+    )
+    if not sentences:
+        raise FileError(f"{options.texts[0]} holds no sentence of 6 to 200 characters")
+    total = math.ceil(options.share * len(sentences))
+    return rounds(teacher, student, options.task, sentences, options.share, done), total
+
+
+def _filling(options: argparse.Namespace, done: set[str]) -> tuple[Iterator[list[str]], int]:
+    if (options.student, options.share) != (_STUDENT, _SHARE):
+        raise InputError("--student and --share have no effect with --fill, which labels every sentence")
+    sentences = []
+    for file in options.texts:
+        marked = read_corpus(file, encoding=options.encoding)
+        check_labelled(marked, "entities", options.task, file)
+        sentences += marked
+    total = len(done | {each.text for each in sentences})
+    return filling_rounds(_load(options.teacher, options), options.task, sentences, done), total
+
+
 def _teach(options: argparse.Namespace) -> None:
     if not 0 < options.share <= 1:
         raise InputError(f"--share is above 0 and at most 1, not {options.share}")
@@ -48,23 +88,13 @@ def _teach(options: argparse.Namespace) -> None:
         raise InputError(f"--minutes is above 0, not {options.minutes}")
     deadline = time.monotonic() + 60 * options.minutes
     done = _labelled_already(options.out)
-    teacher, student = (
-        Tagger.load(model, options.device, threads=options.threads)
-        for model in (options.teacher, options.student)
-    )
-    if any(head_kind(each.manifest, options.task) != "entities" for each in (teacher, student)):
-        raise InputError(f"--task {options.task} is no entity head")
-    sentences = shuffled_sentences(
-        line for file in options.texts for line in file_lines(file, options.encoding)
-    )
-    if not sentences:
-        raise FileError(f"{options.texts[0]} holds no sentence of 6 to 200 characters")
-    added, total = 0, math.ceil(options.share * len(sentences))
+    batches, total = (_filling if options.fill else _labelling)(options, done)
+    added = 0
     with (
         options.out.open("ab", buffering=0) as out,
         tqdm(total=total, initial=len(done), disable=None) as bar,
     ):
-        for lines in rounds(teacher, student, options.task, sentences, options.share, done):
+        for lines in batches:
             out.write("".join(lines).encode())
             added += len(lines)
             bar.update(len(lines))

@@ -10,8 +10,12 @@ from zhtag.model.manifest import HeadKind
 from zhtag.text.files import decoded_lines, file_errors, read_lines, read_text
 from zhtag_export.corpora.formats.aishell import read_aishell
 from zhtag_export.corpora.formats.brat import annotation_files, read_brat
+from zhtag_export.corpora.formats.cmner import read_cmner
 from zhtag_export.corpora.formats.conll import read_conll
 from zhtag_export.corpora.formats.conllu import read_conllu
+from zhtag_export.corpora.formats.fewfc import read_fewfc
+from zhtag_export.corpora.formats.finre import read_finre
+from zhtag_export.corpora.formats.frames import read_frames
 from zhtag_export.corpora.formats.jsonl import read_doccano, read_jsonl
 from zhtag_export.corpora.formats.label_studio import read_label_studio
 from zhtag_export.corpora.formats.tagged import read_tagged
@@ -35,6 +39,10 @@ FORMATS: dict[str, Callable[..., Iterator[Sentence]]] = {
     "brat": read_brat,
     "aishell": read_aishell,
     "uner": read_uner,
+    "cmner": read_cmner,
+    "fewfc": read_fewfc,
+    "finre": read_finre,
+    "frames": read_frames,
 }
 TASK_KINDS: dict[str, HeadKind] = {
     "fine": "words",

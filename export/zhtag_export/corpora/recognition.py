@@ -8,8 +8,12 @@ from itertools import islice
 from zhtag_export.corpora.cells import sentence_cells
 from zhtag_export.corpora.formats.aishell import AISHELL
 from zhtag_export.corpora.formats.brat import BRAT_ROW
+from zhtag_export.corpora.formats.cmner import POST_ID
 from zhtag_export.corpora.formats.conll import is_tag, token_and_tag
 from zhtag_export.corpora.formats.conllu import CONLLU_ROW
+from zhtag_export.corpora.formats.fewfc import is_fewfc
+from zhtag_export.corpora.formats.finre import is_finre
+from zhtag_export.corpora.formats.frames import SLOT_LINE
 from zhtag_export.corpora.formats.label_studio import is_task, short_spans
 from zhtag_export.corpora.formats.tagged import TAGGED
 from zhtag_export.corpora.formats.uner import UNER_ROW
@@ -51,6 +55,12 @@ def likely_formats(lines: Sequence[str]) -> list[str]:
     telling = [line for _, line in islice(filled(lines), 2000) if not line.startswith("#")][:500]
     if _JSON.match("".join(telling[:3])):
         return [_json_format(lines)]
+    if telling and POST_ID.fullmatch(telling[0]):
+        return ["cmner"]
+    if (slot := telling and SLOT_LINE.fullmatch(telling[0])) and any(
+        f"{slot[1]}}}" in line for line in lines
+    ):
+        return ["frames"]
     sentences = sentence_cells(telling, lambda *_: None)
     votes = [
         _looks_like(line[:5000], sentence[:5000]) for line, sentence in zip(telling, sentences, strict=True)
@@ -76,6 +86,8 @@ def likely_formats(lines: Sequence[str]) -> list[str]:
 def _json_format(lines: Sequence[str]) -> str:
     try:
         _, record = next(json_records(lines))
+        if is_fewfc(record):
+            return "fewfc"
         if is_task(record) or any(short_spans(each) for _, each in islice(json_records(lines), 500)):
             return "label-studio"
     except LineError:
@@ -90,6 +102,8 @@ def _looks_like(line: str, sentence: str) -> str:
     for name, pattern in _ROWS.items():
         if pattern.fullmatch(line):
             return name
+    if is_finre(line):
+        return "finre"
     if (tagged := TAGGED.fullmatch(line)) and len(tagged[2]) > 1:
         return "tagged"
     columns, tokens = line.split(), sentence.split()

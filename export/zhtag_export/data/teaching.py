@@ -4,13 +4,13 @@ import json
 import math
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from zhtag.tagger import Tagger
 from zhtag.tasks.entities.task import Ner
-from zhtag.tasks.results import Entity, Recognition
+from zhtag.tasks.results import Entity
 from zhtag.text.decoding.probabilities import softmax
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.sentence import Sentence, Span
@@ -55,9 +55,26 @@ def teaching_spans(text: str, entities: Sequence[Entity]) -> list[Span]:
     return sorted(sure + [Span(*run.span(), DOUBTFUL) for run in re.finditer(b"\x01+", in_doubt)])
 
 
-def _record(text: str, found: Recognition) -> str:
-    record = {"text": text, "label": teaching_spans(text, found.entities)}
-    return json.dumps(record, ensure_ascii=False) + "\n"
+def filled_spans(sentence: Sentence, entities: Sequence[Entity], types: Collection[str]) -> list[Span]:
+    """The sentence's own entities, and the teacher's around them. `types` are those that the teacher has."""
+    taught = teaching_spans(sentence.text, entities)
+    found = {(start, end): label for start, end, label in taught}
+    # The teacher names the type of an entity whose own is too vague, such as FewFC's `party`.
+    own = [
+        Span(start, end, label if label in types else found.get((start, end), DOUBTFUL))
+        for start, end, label in sentence.entities or ()
+    ]
+    taken = {at for start, end, _ in own for at in range(start, end)}
+    spans = list(own)
+    for start, end, label in taught:
+        free = bytes(at not in taken for at in range(start, end))
+        for run in re.finditer(b"\x01+", free):
+            spans.append(Span(start + run.start(), start + run.end(), label if all(free) else DOUBTFUL))
+    return sorted(spans)
+
+
+def _record(text: str, spans: Sequence[Span]) -> str:
+    return json.dumps({"text": text, "label": spans}, ensure_ascii=False) + "\n"
 
 
 def rounds(
@@ -69,4 +86,18 @@ def rounds(
         pool = sentences[low : low + size]
         if wanted := max(math.ceil(share * len(pool)) - sum(text in done for text in pool), 0):
             chosen = most_unsure(student, task, [text for text in pool if text not in done], wanted)
-            yield list(map(_record, chosen, teacher.ner(chosen, schema=task)))
+            answers = zip(chosen, teacher.ner(chosen, schema=task), strict=True)
+            yield [_record(text, teaching_spans(text, found.entities)) for text, found in answers]
+
+
+def filling_rounds(
+    teacher: Tagger, task: str, sentences: Sequence[Sentence], done: set[str]
+) -> Iterator[list[str]]:
+    """As `rounds`, for all of some sentences that have a part of their entities marked."""
+    types = teacher.manifest.heads[task].types
+    left = list({each.text: each for each in sentences if each.text not in done}.values())
+    random.Random(0).shuffle(left)  # A run that is cut short has then seen some of every file.
+    for low in range(0, len(left), _ROUND):
+        chosen = left[low : low + _ROUND]
+        answers = zip(chosen, teacher.ner([each.text for each in chosen], schema=task), strict=True)
+        yield [_record(each.text, filled_spans(each, found.entities, types)) for each, found in answers]

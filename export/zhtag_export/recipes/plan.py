@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
@@ -16,6 +16,14 @@ Masking = Literal["char", "wwm", "mac"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
+def _beside_recipes(file: Path) -> Path:
+    """zhtag:/frames.txt is a file that comes with the bundled recipes."""
+    return Path(__file__).parent.joinpath(*file.parts[1:]) if file.parts[:1] == ("zhtag:",) else file
+
+
+File = Annotated[Path, AfterValidator(_beside_recipes)]
+
+
 def _dumped_if_used(default: Any, **limits: Any) -> Any:
     """An option that is left out of a dump while unused, so that runs begun without it still resume."""
     return Field(default, exclude_if=lambda value: value == default, **limits)
@@ -26,7 +34,7 @@ class _Fields(BaseModel):
 
 
 class Source(_Fields):
-    file: Path
+    file: File
     tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
     share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
     optional: bool = False
@@ -96,9 +104,13 @@ class Distillation(_Fields):
 
 
 class WordList(_Fields):
-    file: Path
+    file: File
     kind: str  # Lists of one kind share their features.
-    format: Literal["lines", "json-names", "json-counts"] = "lines"
+    format: Literal["lines", "json-names", "json-values", "json-counts", "names", "stocks", "brands"] = (
+        "lines"
+    )
+    optional: bool = _dumped_if_used(False)  # It may be missing.
+    shortest: int = _dumped_if_used(2, ge=2)  # Only words of this many characters or more.
     skip: int = Field(0, ge=0)  # Lines of a header.
     least: int = Field(0, ge=0)  # Only words of this count or more.
     below: int | None = Field(None, gt=0)
