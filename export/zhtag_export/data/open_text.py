@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import opencc
 
-from zhtag_export.corpora.fetch import choose, default_cache, fetch
+from zhtag.model.names import default_cache
+from zhtag_export.corpora.fetch import choose, fetch
 from zhtag_export.corpora.lines import HAN
 from zhtag_export.corpora.overlap import HeldOut, split_sentences
 from zhtag_export.corpora.reader import file_lines, read_corpus
