@@ -9,7 +9,7 @@ from pathlib import Path
 import gpu_speed
 from texts import own_sentences, public
 from zhtag import Tagger, ZhtagError
-from zhtag.model.names import DEFAULT_MODEL
+from zhtag.model.names import BASE, BUNDLED, base_path
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.scoring import compare, overall
@@ -60,7 +60,7 @@ def agrees(half: Tagger, texts: list[str], gold: Gold) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--model", action="append", help="may be repeated (default: the bundled ones, and BERT-base's shape)")
+    add("--model", action="append", help="may be repeated (default: the bundled ones, and base)")
     add("--text", type=Path, help="a sentence on each line (default: made-up ones)")
     add("--gold", action="append", default=[], metavar="TASK=FILE", help="default: PKU's and MSRA's tests")
     add("--characters", type=int, default=4_000_000, help="in each measurement of speed")
@@ -81,12 +81,14 @@ def main() -> None:
         print(f"{tagger.manifest.name}: {tagger.session.provider} is live, in fp16", flush=True)
         return tagger
 
+    models = options.model or [*BUNDLED, *([BASE] if base_path().is_dir() else [])]
     failed = []
-    for model in options.model or dict.fromkeys([DEFAULT_MODEL, "news"]):
+    for model in models:
         if not agrees(tagger := load(model), texts, gold):
             failed.append(model)
         gpu_speed.measure(tagger, texts, repeats, options.workers)
-    if not options.model:
+    if not options.model and BASE not in models:
+        print(f"{BASE} IS NOT CHECKED until `zhtag export {BASE}` has made it. An untrained BERT is timed.")
         with tempfile.TemporaryDirectory() as folder:
             base = gpu_speed.write_untrained_base(Path(folder, "model"), options.rehearse)
             gpu_speed.measure(load(base), texts, repeats, options.workers)

@@ -1,36 +1,36 @@
 """One model's speed in PyTorch, in the bare session, in the library and in the service."""
 
-import copy
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 import torch
+from transformers import BertConfig
 
-from client import drive, lists, singles
+from client import drive, request
 from processes import ZHTAG, Running
 from zhtag import Tagger
-from zhtag.model.names import bundled_path
+from zhtag.model.folder import open_folder
 from zhtag.text.arrays import Ids
-from zhtag_export.convert import export
-from zhtag_export.network.checkpoint import extra, load_checkpoint
+from zhtag_export.convert.folder import export
+from zhtag_export.network.checkpoint import Checkpoint, extra, load_checkpoint
 from zhtag_export.network.encoders import build_network
 from zhtag_export.network.transformer import Network
 
-_HEAD, _ROUNDS = "fine", 3
+_HEAD, _ROUNDS = "ner", 3  # Words may come from an edge network, which never runs on a GPU.
 
 
 def write_untrained_base(path: Path, shrunk: bool) -> Path:
-    """BERT-base's shape, with the vocabulary and heads of `news`. Speed does not depend on the weights."""
-    news = load_checkpoint(bundled_path("news"))
-    config = copy.deepcopy(news.config)
-    config.update({"hidden_size": 48, "intermediate_size": 96} if shrunk else {})
-    config.num_hidden_layers = 12
+    """BERT-base's shape, with the characters and heads of `fast`. Speed does not depend on the weights."""
+    fast = open_folder()
+    heads, window, ids = fast.manifest.heads, fast.manifest.window, fast.character_ids
+    config = BertConfig(vocab_size=int(ids.max()) + 1, max_position_embeddings=window, type_vocab_size=1)
+    if shrunk:
+        config.update({"hidden_size": 48, "intermediate_size": 96})
     torch.manual_seed(0)
-    untrained = replace(news, config=config, tensors=Network(config, news.heads).tensors())
+    untrained = Checkpoint(config, Network(config, heads).tensors(), heads, window, ids)
     export(untrained, path, f"untrained-bert-12x{config.hidden_size}")
     return path
 
@@ -71,22 +71,25 @@ def measure(tagger: Tagger, texts: list[str], repeats: int, workers: str) -> Non
         print(f"  {name}: {sum(map(len, sent)) / seconds:,.0f} characters/s{more}", flush=True)
 
     with patch.object(session, "run", wraps=session.run) as recorded:
-        tagger.segment(many)
+        tagger.ner(many)
     batches = [call.args[0] for call in recorded.call_args_list]
     if session.device == "cpu" or torch.cuda.is_available():
-        show("PyTorch eager", many, _eager_seconds(tagger, batches))
+        part = ", for the transformer alone" if tagger.manifest.joined else ""
+        show("PyTorch eager", many, _eager_seconds(tagger, batches), part)
         torch.cuda.empty_cache()
     else:
         print(f"  PyTorch eager: NOT MEASURED, since torch {torch.__version__} finds no GPU")
     show("bare session", many, _seconds(lambda: [session.run(each, [_HEAD])[0].size for each in batches]))
-    show("library", many, _seconds(lambda: tagger.segment(many)))
+    show("library", many, _seconds(lambda: tagger.ner(many)))
 
+    lists = [request("/ner", {"texts": many[at : at + 512]}) for at in range(0, len(many), 512)]
+    singles = [request("/ner", {"text": text}) for text in texts]
     model = "--model", tagger.folder.path, "--device", session.device, "--precision", session.precision
     with Running(*ZHTAG, *model, "--workers", workers) as server:
         for name, sent, requests, clients in (
-            ("lists of 512, 8 clients", many, lists(many, 512), 8),
-            ("single texts, 128 clients", texts, singles(texts), 128),
-            ("single texts, 1 client", texts[:30], singles(texts[:30]), 1),
+            ("lists of 512, 8 clients", many, lists, 8),
+            ("single texts, 128 clients", texts, singles, 128),
+            ("single texts, 1 client", texts[:30], singles[:30], 1),
         ):
             drive(server.port, requests[:clients], clients)
             load = drive(server.port, requests, clients)

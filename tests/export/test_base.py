@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import WEIGHTS, digest, open_folder
+from zhtag.model.folder import EDGES, MANIFEST, WEIGHTS, digest, open_folder
 from zhtag.model.names import adapter_path
 from zhtag_export.convert import base
 from zhtag_export.network.adapters import read_adapter
@@ -38,8 +38,10 @@ def parts(files, zhtag, tmp_path_factory):
         for name, each in tensors.items()
     }
     save_file(as_published, encoder / "model.safetensors")
-    task = f"ner={files}/drugs.jsonl"
-    zhtag("train", "--adapter", "--task", task, "--base", files / "bert", "--steps", 4, "--out", folder / "a")
+    tasks = f"ner={files}/drugs.jsonl", f"fine={files}/words.txt"
+    zhtag(
+        "train", "--adapter", "--task", *tasks, "--base", files / "bert", "--steps", 4, "--out", folder / "a"
+    )
     published = Published("tiny/bert", REVISION, {name: digest(encoder / name) for name in BERT_BASE.files})
     return folder, encoder, published
 
@@ -66,7 +68,16 @@ def test_base_is_made_offline_without_torch_and_is_then_found_by_name(parts, tin
     zhtag("export", adapter, "--out", tmp_path / "by-torch")
     manifest = Tagger.load("base", "cpu").manifest
     assert manifest.name == "zhtag-base" and "packed.onnx" in manifest.files
+    assert "research use only" in manifest.terms and list(manifest.joined) == ["fine"]
     assert manifest.files[WEIGHTS] == digest(tmp_path / "by-torch" / WEIGHTS)
+
+
+def test_it_stands_alone_and_may_be_made_again(tiny, zhtag, tmp_path):
+    for _ in range(2):
+        zhtag("export", "base", "--base", tiny[1], "--out", tmp_path / "m")
+    folder = open_folder(tmp_path / "m")
+    assert {each.name for each in folder.path.iterdir()} == {MANIFEST, *folder.manifest.files}
+    assert EDGES not in folder.manifest.files and len(folder.lexicon) > 0
 
 
 def test_a_local_copy_must_be_the_published_one(tiny, zhtag, tmp_path):
@@ -83,12 +94,13 @@ def test_a_local_copy_must_be_the_published_one(tiny, zhtag, tmp_path):
     assert not (tmp_path / "cache/models/base").exists()
 
 
-def test_the_bundled_adapter_is_finished_and_has_the_labels_of_news():
+def test_the_bundled_adapter_is_finished_and_each_of_its_heads_can_be_joined():
     card, _ = read_adapter(adapter_path())
     assert card.finished and card.base == BERT_BASE.repository
-    assert {name: set(head.labels) for name, head in card.heads.items()} == {
-        name: set(head.labels) for name, head in open_folder("news").manifest.heads.items()
-    }
+    partner = open_folder(base.PARTNER).manifest
+    assert card.heads.keys() == base.MIXES.keys()
+    for name, head in card.heads.items():
+        assert set(head.labels) <= set(partner.heads[name].labels), name
 
 
 def test_an_unfinished_adapter_is_not_offered(tiny, zhtag):

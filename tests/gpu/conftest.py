@@ -10,7 +10,9 @@ import pytest
 
 import tiny
 from gpu.stand_in import build
-from zhtag_export.convert import export
+from zhtag.model.manifest import Mix
+from zhtag_export.convert.folder import export
+from zhtag_export.convert.join import join
 
 Event = namedtuple("Event", "process device kind size")
 
@@ -44,10 +46,15 @@ def cuda(built, tmp_path):
     return StandIn(built, tmp_path)
 
 
+def with_zero_heads(checkpoint):
+    zeros = {name: 0 * each for name, each in checkpoint.tensors.items() if name.startswith("heads.")}
+    return replace(checkpoint, tensors=checkpoint.tensors | zeros)
+
+
 @pytest.fixture(scope="session")
 def zero_folder(tmp_path_factory):
-    """A model whose logits are all zero. The stand-in gets that right, and so passes the start-up check."""
-    checkpoint, path = tiny.tiny_checkpoint(), tmp_path_factory.mktemp("zero") / "model"
-    zeros = {name: 0 * each for name, each in checkpoint.tensors.items() if name.startswith("heads.")}
-    export(replace(checkpoint, tensors=checkpoint.tensors | zeros), path)
+    """A joined model whose logits are all zero. The stand-in gets that right, and passes the start-up check."""
+    path = tmp_path_factory.mktemp("zero") / "model"
+    export(with_zero_heads(tiny.tiny_checkpoint()), path)
+    join(path, with_zero_heads(tiny.tiny_lexicon_checkpoint()), {"ner": Mix(lexicon_share=0.5)})
     return path

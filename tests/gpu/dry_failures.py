@@ -1,11 +1,15 @@
 """Choosing a GPU, refusing one, and losing one."""
 
+import shutil
 from contextlib import suppress
 
 import httpx
 import pytest
 
+import tiny
 from servers import Server, wait_for
+from zhtag.model.manifest import Mix
+from zhtag_export.convert.join import join
 
 OUT_OF_MEMORY, NO_CODE_FOR_THIS_GPU, ILLEGAL_ADDRESS = 2, 209, 700
 
@@ -28,6 +32,12 @@ def test_a_number_pins_a_gpu(cuda, zero_folder):
 def test_a_gpu_that_answers_wrongly_is_refused_at_start_up(cuda, tiny_folder):
     ended = cuda.python("-m", "zhtag", "serve", "--port", 0, "--model", tiny_folder, "--device", "cuda")
     assert ended.returncode and "cuda:0 cannot run the model (its answer in fp16 differs" in ended.stderr
+
+
+def test_so_is_one_that_gets_only_the_joined_lexicon_network_wrong(cuda, zero_folder, tmp_path):
+    model = shutil.copytree(zero_folder, tmp_path / "model")
+    join(model, tiny.tiny_lexicon_checkpoint(), {"ner": Mix(lexicon_share=0.5)})
+    assert "its answer in fp16 differs" in segment(cuda, model, "cuda").stderr
 
 
 @pytest.mark.parametrize("error", [NO_CODE_FOR_THIS_GPU, ILLEGAL_ADDRESS])

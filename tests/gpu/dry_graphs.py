@@ -1,15 +1,19 @@
 """Where nodes run, which kernels they get, and what is copied."""
 
 import re
+import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 import tiny
 from servers import ROOT
 from zhtag.model.folder import open_folder
+from zhtag.model.manifest import Mix
 from zhtag.model.names import bundled_path
-from zhtag_export.convert import export
+from zhtag_export.convert.folder import export
+from zhtag_export.convert.join import join
 from zhtag_export.network.heads import with_heads
 
 POSITIONS = 4 * 30
@@ -35,13 +39,22 @@ def assert_only_logits_come_back(cuda, model, heads, bytes_each):
     assert set(kinds(cuda)[first_pause:]) == {"to-host", "wait"}
 
 
+@pytest.fixture(scope="module")
+def wide_folder(tmp_path_factory):
+    """A transformer whose attention heads are as wide as BERT's. Their width decides the kernel."""
+    path = tmp_path_factory.mktemp("wide") / "model"
+    with patch.dict(tiny.SIZES, hidden_size=128, num_attention_heads=2):
+        export(tiny.tiny_checkpoint(), path)
+    return path
+
+
 @pytest.mark.parametrize(
     ("arch", "kernel"),
     [(75, "TRT_FUSED_ATTENTION"), *((arch, "FLASH_ATTENTION") for arch in (80, 86, 89, 90, 120))],
 )
-def test_a_transformer_gets_fused_attention_and_returns_fp16(cuda, arch, kernel):
-    assert one_batch(cuda, "news", "fp16", "fine", "ner", arch=arch) == {kernel}
-    assert_only_logits_come_back(cuda, "news", ["fine", "ner"], 2)
+def test_a_transformer_gets_fused_attention_and_returns_fp16(cuda, wide_folder, arch, kernel):
+    assert one_batch(cuda, wide_folder, "fp16", "fine", "ner", arch=arch) == {kernel}
+    assert_only_logits_come_back(cuda, wide_folder, ["fine", "ner"], 2)
 
 
 def test_a_transformer_computes_only_the_heads_that_are_asked_for(cuda, tiny_folder):
@@ -85,3 +98,18 @@ def test_the_lexicon_network_never_leaves_the_gpu(cuda, lexicon_folder, precisio
 def test_nor_does_the_bundled_lexicon_network(cuda):
     one_batch(cuda, bundled_path("fast"), "fp16", "fine")
     assert_only_logits_come_back(cuda, bundled_path("fast"), ["fine"], 2)
+
+
+@pytest.mark.parametrize(
+    ("precision", "kernel", "bytes_each"), [("fp16", "FLASH_ATTENTION", 2), ("fp32", "MATH", 4)]
+)
+def test_both_networks_of_a_joined_model_run_on_the_gpu(
+    cuda, wide_folder, tmp_path, precision, kernel, bytes_each
+):
+    model = shutil.copytree(wide_folder, tmp_path / "model")
+    join(model, tiny.tiny_lexicon_checkpoint(), {"fine": Mix(lexicon_share=0.5)})
+    assert one_batch(cuda, model, precision, "fine") == {kernel}
+    assert kinds(cuda).count("lstm") == 1
+    assert [event.size for event in cuda.events() if event.kind == "to-host"] == [
+        POSITIONS * 4 * bytes_each
+    ] * 2

@@ -6,7 +6,7 @@ import pytest
 from servers import ROOT
 from zhtag import ModelError, Tagger
 from zhtag.model.folder import FILES, MANIFEST, open_folder
-from zhtag.model.names import bundled_path
+from zhtag.model.names import BUNDLED, bundled_path
 from zhtag_export.network.checkpoint import load_checkpoint
 
 
@@ -42,29 +42,18 @@ def test_a_copy_loads_from_any_path(folder, tiny):
     assert Tagger.load(folder, "cpu").analyze("北京") == tiny.analyze("北京")
 
 
-def test_the_bundled_models_stay_small():
-    assert sum(path.stat().st_size for path in bundled_path().parent.rglob("*")) < 58_000_000
-    assert 0 < sum(path.stat().st_size for path in bundled_path("fast").iterdir()) < 24_000_000
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_model_stays_small(name):
+    assert sum(path.stat().st_size for path in bundled_path(name).iterdir()) <= 22_000_000
 
 
 def test_a_model_is_found_by_name_unless_a_folder_has_that_name(tiny_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert Tagger.load("fast", "cpu").manifest == open_folder(bundled_path("fast")).manifest
-    assert [open_folder(name).manifest.architecture for name in ("fast", "news")] == [
-        "lexicon",
-        "transformer",
-    ]
-    assert open_folder().manifest == open_folder("news").manifest
-    with pytest.raises(ModelError, match="the bundled models are fast and news"):
+    assert open_folder("fast").path == open_folder().path == bundled_path("fast")
+    with pytest.raises(ModelError, match="the models that have names are fast"):
         open_folder("quick")
     shutil.copytree(tiny_folder, "fast")
     assert open_folder("fast").manifest == open_folder(tiny_folder).manifest
-
-
-def test_fast_is_served_unless_an_earlier_bundled_model_is_asked_for(tiny_folder, monkeypatch):
-    assert Tagger.load(device="cpu").manifest == open_folder("fast").manifest
-    monkeypatch.setenv("ZHTAG_BUNDLED", str(tiny_folder))
-    assert Tagger.load(device="cpu").manifest == open_folder(tiny_folder).manifest
 
 
 def test_a_folder_of_format_1_gives_what_it_always_gave():

@@ -2,17 +2,15 @@ import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
-from tiny import tiny_lexicon_checkpoint
 from zhtag import DeviceError, ModelError
 from zhtag.cli.main import main
-from zhtag.model.folder import WEIGHTS, digest, open_folder
+from zhtag.model.cuda import cuda_devices
+from zhtag.model.folder import WEIGHTS, open_folder
 from zhtag.model.names import bundled_path
-from zhtag.model.runtime import Widener
-from zhtag.model.session import Session, check_device, cuda_devices
-from zhtag_export.convert import export
+from zhtag.model.placement import check_device
+from zhtag.model.session import Session
 
 OVERWRITING = """
 import pathlib, sys, zhtag
@@ -51,9 +49,9 @@ def test_writing_over_a_folder_leaves_its_running_model_alone(tmp_path, precisio
     subprocess.run([sys.executable, "-c", OVERWRITING, folder, precision], check=True)
 
 
-def test_so_does_writing_over_a_lexicon_network(tmp_path):
-    export(tiny_lexicon_checkpoint(), tmp_path / "model")
-    subprocess.run([sys.executable, "-c", OVERWRITING, tmp_path / "model", "int8"], check=True)
+def test_so_does_writing_over_a_transformer(tiny_folder, tmp_path):
+    folder = shutil.copytree(tiny_folder, tmp_path / "model")
+    subprocess.run([sys.executable, "-c", OVERWRITING, folder, "int8"], check=True)
 
 
 def test_a_folder_that_changes_while_it_is_opened_is_refused(tiny_folder, tmp_path):
@@ -63,17 +61,6 @@ def test_a_folder_that_changes_while_it_is_opened_is_refused(tiny_folder, tmp_pa
         Session(folder, "cpu")
 
 
-def test_a_table_that_changes_just_after_its_check_is_refused(tiny_folder, tmp_path, monkeypatch):
-    def check_then_overwrite(path):
-        checksum = digest(path)
-        path.write_bytes(b"")
-        return checksum
-
-    monkeypatch.setattr("zhtag.model.folder.digest", check_then_overwrite)
-    with pytest.raises(ModelError, match="has changed since it was opened"):
-        open_folder(shutil.copytree(tiny_folder, tmp_path / "model"))
-
-
 def test_the_command_line_takes_a_gpus_number(capsys, tmp_path):
     (tmp_path / "text.txt").write_text("北京", "utf-8")
     with pytest.raises(SystemExit, match=r"CUDA is not live|there is no cuda:99"):
@@ -81,9 +68,3 @@ def test_the_command_line_takes_a_gpus_number(capsys, tmp_path):
     with pytest.raises(SystemExit):
         main(["segment", "--device", "cuda:x"])
     assert "none of auto, cuda, cuda:N and cpu" in capsys.readouterr().err
-
-
-def test_every_fp16_value_is_widened_as_numpy_does_it():
-    halves = np.arange(2**16, dtype=np.uint16).view(np.float16).reshape(4, 128, 128)
-    wide = Widener()(halves)
-    assert wide.dtype == np.float32 and np.array_equal(wide, halves.astype(np.float32), equal_nan=True)

@@ -1,7 +1,8 @@
 """What differs between architectures when they are served. A folder's manifest chooses one."""
 
-from collections.abc import Callable, Collection
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,41 +17,47 @@ KEPT, PLACES, LENGTHS, OFFSETS, STARTS = "kept", "places", "lengths", "token_off
 Inputs = dict[str, NDArray[Any]]
 
 
+def output_name(head: str) -> str:
+    return f"logits.{head}"
+
+
 def switch_name(head: str) -> str:
     """The packed graph's input that says whether to compute that head."""
     return f"wanted.{head}"
 
 
-class Backend(Protocol):
+class Backend(ABC):
     cpu_batch_tokens: int  # For each thread, if they work side by side.
     # On a CPU, each thread takes its own rows of a batch, instead of a share of every product.
     side_by_side: bool
     shares_rows: bool  # Several windows may lie in one row, since nothing passes between them.
 
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder = folder
+
+    @abstractmethod
     def inputs(self, rows: Ids) -> Inputs:
         """The graph's inputs, for rows of tokens padded with 0."""
 
+    def switches(self, wanted: Collection[str]) -> Inputs:
+        """The inputs that say which heads to compute, if the graph has any."""
+        return {}
 
-class TransformerBackend:
+
+class TransformerBackend(Backend):
     cpu_batch_tokens = 512
     side_by_side = False
     shares_rows = False
-
-    def __init__(self, folder: ModelFolder) -> None:
-        pass
 
     def inputs(self, rows: Ids) -> Inputs:
         return {INPUT: rows}
 
 
 class PackedBackend(TransformerBackend):
-    """For the graph that drops the padding. Made on a GPU, these would have to come back to size the rest."""
-
-    def __init__(self, folder: ModelFolder) -> None:
-        self._heads = tuple(folder.manifest.heads)
+    """For the graph that drops the padding. The CPU finds where it is, so that the GPU never has to pause."""
 
     def switches(self, wanted: Collection[str]) -> Inputs:
-        return {switch_name(head): np.array(head in wanted) for head in self._heads}
+        return {switch_name(head): np.array(head in wanted) for head in self._folder.manifest.heads}
 
     def inputs(self, rows: Ids) -> Inputs:
         real = rows > 0
@@ -66,21 +73,18 @@ class PackedBackend(TransformerBackend):
         }
 
 
-class LexiconBackend:
+class LexiconBackend(Backend):
     cpu_batch_tokens = 4096  # Enough for short windows to fill the rows of long ones.
     side_by_side = True  # Its products are too small to share.
     shares_rows = True
 
-    def __init__(self, folder: ModelFolder) -> None:
-        assert folder.lexicon is not None
-        self._lexicon = folder.lexicon
-
     def inputs(self, rows: Ids) -> Inputs:
-        pairs, matches = self._lexicon.features(rows)
+        assert self._folder.lexicon is not None
+        pairs, matches = self._folder.lexicon.features(rows)
         return {INPUT: rows, PAIRS: pairs, MATCHES: matches}
 
 
-BACKENDS: dict[Architecture, Callable[[ModelFolder], Backend]] = {
+BACKENDS: dict[Architecture, type[Backend]] = {
     "transformer": TransformerBackend,
     "lexicon": LexiconBackend,
 }

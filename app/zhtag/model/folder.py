@@ -25,6 +25,10 @@ EDGES = "edges.npz"  # The edge network. A folder may lack it.
 PACKED = "packed.onnx"  # A transformer's graph for CUDA. A folder may lack it.
 GRAPHS: dict[Precision, str] = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
 FILES = (CHARACTERS, WEIGHTS, CONFIG, *GRAPHS.values())
+# The lexicon network that a transformer is joined with.
+JOINED_WEIGHTS = f"joined.{WEIGHTS}"
+JOINED_GRAPHS = {precision: f"joined.{name}" for precision, name in GRAPHS.items()}
+JOINED_FILES = (LEXICON, JOINED_WEIGHTS, *JOINED_GRAPHS.values())
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class ModelFolder:
     path: Path
     manifest: Manifest
     character_ids: Ids
-    lexicon: Lexicon | None = None  # A transformer has none.
+    lexicon: Lexicon | None = None  # A transformer has none, unless it is joined.
     # A model with an edge network opens its session late, when the folder may have changed or gone.
     kept_files: dict[str, bytes] = field(default_factory=dict, repr=False)
 
@@ -89,8 +93,9 @@ def open_folder(model: str | Path | None = None) -> ModelFolder:
     """A folder, a model by its name, or the default one."""
     path = model_path(model)
     manifest = _read_manifest(path)
-    optional = [name for name in (EDGES, PACKED) if name in manifest.files]
-    files = {name: _content(path, name) for name in (*folder_files(manifest.architecture), *optional)}
+    names = [*folder_files(manifest.architecture), *(JOINED_FILES if manifest.joined else ())]
+    names += [name for name in (EDGES, PACKED) if name in manifest.files]
+    files = {name: _content(path, name) for name in names}
     for name, content in files.items():
         if not _is_intact(content, name, manifest):
             raise ModelError(f"model folder {path} is damaged: {name} does not match its checksum")

@@ -2,13 +2,12 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
-# 2 added `transitions` and `syllables`; 3, `architecture` and `least_score`; 4, the edge network and `terms`.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 4  # docs/model-folder.md says what each added.
 HEAD_NAME = r"^[a-z][a-z0-9_]*$"
 
 Architecture = Literal["transformer", "lexicon"]
@@ -56,6 +55,20 @@ class Head:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Mix:
+    """A joined head's logits are a weighted mean of the two networks', divided by a temperature."""
+
+    lexicon_share: float
+    temperature: float = 1  # It makes scores mean what they say.
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.lexicon_share <= 1:
+            raise ValueError("lexicon_share is from 0 to 1")
+        if not 0 < self.temperature < math.inf:
+            raise ValueError("temperature is above 0")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
     format_version: int = FORMAT_VERSION
     architecture: Architecture = "transformer"
@@ -66,6 +79,8 @@ class Manifest:
     syllables: tuple[str, ...] = ()  # Of a model that reads pinyin.
     # An entity that scores less is too likely to be wrong. Redaction and the index still take it.
     least_score: float = 0
+    # The heads that a transformer answers together with a lexicon network.
+    joined: dict[str, Mix] = field(default_factory=dict)
     files: dict[str, str]  # The SHA-256 of each.
 
     def __post_init__(self) -> None:
@@ -73,6 +88,8 @@ class Manifest:
             raise ValueError("window is at least 8")
         if not self.heads or not all(re.fullmatch(HEAD_NAME, name) for name in self.heads):
             raise ValueError("heads has at least one, each named in lower-case letters, digits and _")
+        if self.joined and (self.architecture != "transformer" or self.joined.keys() - self.heads.keys()):
+            raise ValueError("joined names heads of a transformer")
         _check_score(self.least_score)
 
     def heads_of(self, kind: HeadKind) -> list[str]:
