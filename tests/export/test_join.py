@@ -108,7 +108,7 @@ def test_a_damaged_file_is_named(folders, tmp_path, name):
 def test_a_wrong_mix_is_refused(folders, tmp_path, wrong):
     manifest = shutil.copytree(folders / "joined", tmp_path / "m") / MANIFEST
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"joined": wrong}))
-    with pytest.raises(ModelError, match="damaged.*joined"):
+    with pytest.raises(ModelError, match=r"damaged.*joined"):
         open_folder(tmp_path / "m")
 
 

@@ -6,7 +6,7 @@ import pytest
 from servers import ROOT
 from zhtag import ModelError, Tagger
 from zhtag.model.folder import FILES, MANIFEST, open_folder
-from zhtag.model.names import BUNDLED, bundled_path
+from zhtag.model.names import bundled_path
 from zhtag_export.network.checkpoint import load_checkpoint
 
 
@@ -29,7 +29,7 @@ def test_a_damaged_file_is_named(folder, name, damage):
     ("fields", "message"),
     [
         ({"format_version": 99, "heads": "anything"}, "format version 99.*upgrade"),
-        ({"heads": {"ner": {"kind": "entities", "labels": ["O", "B-X"]}}}, "heads.ner"),
+        ({"heads": {"ner": {"kind": "entities", "labels": ["O", "B-X"]}}}, "B- and I- of each type"),
     ],
 )
 def test_a_wrong_manifest_is_refused(folder, fields, message):
@@ -42,9 +42,9 @@ def test_a_copy_loads_from_any_path(folder, tiny):
     assert Tagger.load(folder, "cpu").analyze("北京") == tiny.analyze("北京")
 
 
-@pytest.mark.parametrize("name", BUNDLED)
-def test_a_bundled_model_stays_small(name):
-    assert sum(path.stat().st_size for path in bundled_path(name).iterdir()) <= 22_000_000
+@pytest.mark.parametrize("model", sorted((ROOT / "models").glob("*/")), ids=lambda path: path.name)
+def test_a_bundled_model_stays_small(model):
+    assert sum(path.stat().st_size for path in model.iterdir()) <= 22_000_000
 
 
 def test_a_model_is_found_by_name_unless_a_folder_has_that_name(tiny_folder, tmp_path, monkeypatch):

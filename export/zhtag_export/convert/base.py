@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from zhtag.errors import ModelError
-from zhtag.model.folder import MANIFEST, ModelFolder, open_folder
-from zhtag.model.manifest import FORMAT_VERSION, Mix
+from zhtag.model.folder import ModelFolder, open_folder
+from zhtag.model.manifest import Mix
 from zhtag.model.names import BASE, adapter_path, bundled_path
 from zhtag.model.probe import SAMPLE, difference, probe_rows
 from zhtag.model.session import Session
@@ -38,10 +38,8 @@ def export_base(out: Path, encoder: Path | None = None, name: str | None = None)
     # Checksums of the files stand in for the card's digest, which changes with the tables that fold scripts.
     checkpoint = merged(card, tensors, load_published(BERT_BASE, encoder))
     with staged(out) as path:
-        write_files(checkpoint, path, name or f"zhtag-{BASE}")
+        write_files(replace(checkpoint, terms=_TERMS), path, name or f"zhtag-{BASE}")
         join(path, load_checkpoint(bundled_path(PARTNER)), MIXES)
-        manifest = replace(open_folder(path).manifest, format_version=FORMAT_VERSION, terms=_TERMS)
-        (path / MANIFEST).write_bytes(manifest.to_json())
         _check_rounding(open_folder(path))
 
 

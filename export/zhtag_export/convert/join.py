@@ -22,7 +22,7 @@ from zhtag.model.folder import (
     digest,
     open_folder,
 )
-from zhtag.model.manifest import FORMAT_VERSION, Head, Mix
+from zhtag.model.manifest import Head, Mix
 from zhtag.text.arrays import Ids, Ints
 from zhtag.text.document import BLANK, UNK
 from zhtag.text.lexicon import LONGEST_WORD, TOKENS, Lexicon, Shorts
@@ -54,7 +54,6 @@ def join(path: Path, partner: Checkpoint, mixes: Mapping[str, Mix]) -> None:
             Path(scratch, name).rename(path / JOINED_GRAPHS[precision])
     manifest = replace(
         folder.manifest,
-        format_version=FORMAT_VERSION,
         joined={name: mixes[name] for name in heads},
         files=folder.manifest.files | {name: digest(path / name) for name in JOINED_FILES},
     )
