@@ -1,17 +1,31 @@
+"""What a redaction replaces, and what it writes."""
+
+import cProfile
+import pickle
+import pstats
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from zhtag.errors import InputError
-from zhtag.rules import RECOGNISERS, Match
-from zhtag.tasks.redaction.replacing import Redactor, with_mentions
+from promises import check_entities
+from zhtag import Entry, InputError, Redactor, Split
+from zhtag.tasks.redaction.task import Redact
+
+PHONE = "13800138000"
+ADDRESS = "浙江省杭州市西湖区示例路88号"
+PIECES = [*"林晓舟在𠮷，a1 \n\u200b\u0301", PHONE, ADDRESS, "3月5日", "3.5万元", "赵某某", "a@b.cn"]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
-def redact(text, *names, redactor=None, **options):
-    """As if a model had found only the first occurrence of each name."""
-    spans = [Match(text.index(name), text.index(name) + len(name), "PER") for name in names]
-    spans = with_mentions(text, sorted(spans + RECOGNISERS["pii"].find(text)), **options)
-    return (redactor or Redactor()).replace(text, spans)
+@pytest.fixture
+def by_rules(tiny):
+    def redact(text, **options):
+        result = tiny.redact(text, schema="pii", **options)
+        return result.text if isinstance(text, str) else [each.text for each in result]
+
+    return redact
 
 
 @pytest.mark.parametrize(
@@ -19,82 +33,190 @@ def redact(text, *names, redactor=None, **options):
     [
         ("label", " 😀[PER]\u200b的电话是[PHONE]，\r\n請找[PER]或[PER] "),
         ("mask", " 😀***\u200b的电话是*************，\r\n請找***或** "),
-        ("pseudonym", " 😀[PER_1]\u200b的电话是[PHONE_1]，\r\n請找[PER_1]或[PER_2] "),
+        ("pseudonym", " 😀[PER_1]\u200b的电话是[PHONE_1]，\r\n請找[PER_1_2]或[PER_2] "),
     ],
 )
-def test_only_the_spans_change(mode, expected):
+def test_only_the_spans_change(by_rules, mode, expected):
     text = " 😀林晓舟\u200b的电话是138 0013 8000，\r\n請找林曉舟或李四 "
-    assert redact(text, "林晓舟", "李四", redactor=Redactor(mode)) == expected
+    assert by_rules(text, hide=["林晓舟", "李四"], mode=mode) == expected
 
 
-def test_an_unknown_mode_lists_the_known():
-    with pytest.raises(InputError, match="label, mask, pseudonym"):
-        Redactor("hash")
+@given(st.lists(TEXTS, max_size=3))
+def test_redaction_changes_only_its_spans_whatever_shares_the_batch(tiny, texts):
+    results, wide_results = tiny.redact(texts, mode="mask"), tiny.redact(texts, mode="mask", offsets="utf16")
+    for text, result, wide in zip(texts, results, wide_results, strict=True):
+        check_entities(text, result.entities)
+        hidden = {at for each in result.entities for at in range(each.start, each.end)}
+        assert result.text == "".join("*" if at in hidden else each for at, each in enumerate(text))
+        assert result.text == wide.text == tiny.redact(text, mode="mask").text
+        for each in wide.entities:
+            assert text.encode("utf-16-le")[2 * each.start : 2 * each.end].decode("utf-16-le") == each.text
 
 
-def test_a_value_keeps_its_pseudonym_across_spellings_and_texts():
-    redactor = Redactor("pseudonym")
-    texts = (
-        "13800138000",
-        "13900139000",
-        "+86 138-0013-8000",
-        "幺三八零零一三八零零零",
-        "010-62345678",
-        "+86 10 6234 5678",
-    )
-    assert [redact(text, redactor=redactor)[-2] for text in texts] == list("121133")
-    texts = "a.b@example.com", "A.B@Example.com", "ab@example.com"
-    assert [redact(text, redactor=redactor)[-2] for text in texts] == list("112")
-    assert redact("13900139000", redactor=Redactor("pseudonym")) == "[PHONE_1]"
+def test_the_default_replaces_names_and_numbers(tagger):
+    text = f"王小明的电话是{PHONE}，请联系王小明。他在北京"
+    assert tagger.redact(text).text == "[PER]的电话是[PHONE]，请联系[PER]。他在北京"
+    assert tagger.redact(text, labels=["LOC"]).text == text.replace("北京", "[LOC]")
 
 
-def test_a_number_found_by_its_cue_is_replaced_everywhere():
-    assert redact("电话62345678。62345678，不是623456789") == "电话[PHONE]。[PHONE]，不是623456789"
+def test_default_labels_follow_the_heads(tagger):
+    result = tagger.redact(f"王小明的电话是{PHONE}，赵某某不知道", schema=["pii", "ner_fine"])
+    assert result.text == "[name]的电话是[PHONE]，[name]不知道"
 
 
-def test_a_name_is_not_looked_for_inside_words():
-    assert redact("Ann说ANN在Annex", "Ann") == "[PER]说[PER]在Annex"
-    assert redact("姓王，在王府井", "王") == "姓[PER]，在王府井"
+def test_a_value_keeps_its_value(tiny):
+    (money,) = tiny.redact("付了3.5万元", schema="values", labels="MONEY").entities
+    assert (money.text, money.value) == ("3.5万元", "35000 CNY")
 
 
-def test_a_name_found_in_part_grows():
-    text = "林晓舟来了，林晓舟和赵某某走了"
-    spans = [Match(0, 3, "PER"), Match(6, 8, "PER"), Match(10, 11, "PER")]
-    assert Redactor().replace(text, with_mentions(text, spans)) == "[PER]来了，[PER]和[PER]走了"
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"schema": ["pii", "nope"]}, "ner, ner_fine, pii, values"),
+        ({"schema": []}, "one or more"),
+        ({"schema": 5}, "one or more"),
+        ({"schema": "values"}, "nothing would be replaced.*MONEY"),
+        ({"mode": "hide"}, "label, mask, pseudonym"),
+        ({"labels": ["PHONES"]}, "'PHONES'.*PHONE, ID_CARD"),
+        ({"labels": ["DATE"]}, "'DATE'"),
+        ({"hide": "秘密"}, "hide is a list"),
+        ({"hide": ["秘密", " \u200b"]}, "number 2 is empty"),
+        ({"hide": ["秘密\n秘密"]}, "line break"),
+        ({"keep": ["秘密" * 51]}, "longer than 100"),
+        ({"keep": [5]}, "number 1"),
+        ({"hide": ["秘密" * 50] * 20_001}, "2,000,000"),
+        ({"mapping": {"[PER_1]": "秘密"}}, "needs the mode pseudonym"),
+        ({"mode": "pseudonym", "mapping": {"秘密": "[PER_1]"}}, "key number 1"),
+        ({"mode": "pseudonym", "mapping": {"[PER_1]": ["秘密"]}}, "value number 1"),
+        ({"mode": "pseudonym", "mapping": {"[PER_1]": "\ud800"}}, "value number 1"),
+        ({"patterns": ["[0-9]+"]}, "LABEL=REGEX"),
+        ({"patterns": ["A=(?<=a)b"]}, "look-around"),
+    ],
+)
+def test_a_refusal_says_why_and_quotes_no_data(tiny, options, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        tiny.redact("北京", **options)
+    assert "秘密" not in str(refusal.value)
+
+
+WORDS = st.text("林晓舟在杭州市西湖区路8号", min_size=1, max_size=4)
+ENTRIES = st.one_of(
+    st.builds(Entry, WORDS, label=st.sampled_from([None, "PER", "客户", "LOC", "ADDRESS"])),
+    st.builds(Split, st.tuples(st.builds(Entry, WORDS), st.builds(Entry, WORDS))),
+)
+
+
+@given(TEXTS, st.lists(ENTRIES, max_size=6), st.sampled_from(["auto", "force", "soft"]))
+def test_a_dictionary_never_lessens_what_is_replaced(tiny, text, entries, mode):
+    without = tiny.redact(text, mode="mask").text
+    with_entries = tiny.redact(text, mode="mask", dictionary=entries, dictionary_mode=mode).text
+    assert all(after == "*" for before, after in zip(without, with_entries, strict=True) if before == "*")
+
+
+def test_an_entry_is_replaced_if_its_label_is(by_rules):
+    options = {
+        "dictionary": [Entry("星澜", label="PER"), Entry("杭州市", label="CITY")],
+        "dictionary_mode": "force",
+    }
+    assert by_rules(f"星澜在杭州市，寄到{ADDRESS}", **options) == "[PER]在杭州市，寄到[ADDRESS]"
+    assert by_rules("星澜在杭州市", labels="CITY", **options) == "星澜在[CITY]"
+
+
+def test_hide_always_replaces_and_keep_always_shields(by_rules):
+    hide = ["星", Entry("ＡＣＭＥ", label="ORG")]
+    assert by_rules("星说Acme不错", hide=hide, labels="PHONE", min_score=1) == "[PER]说[ORG]不错"
+    assert by_rules(f"热线400-800-8888，{PHONE}", keep=["400-800-8888", "138"]) == "热线400-800-8888，[PHONE]"
+    assert by_rules(ADDRESS, keep=["杭州市"]) == "[ADDRESS]杭州市[ADDRESS]"
+    assert by_rules("星澜阀和星澜", hide=["星澜"], keep=["星澜阀"]) == "星澜阀和[PER]"
+
+
+def test_patterns_add_kinds(by_rules):
+    patterns = [r"STAFF=(EMP|TMP)-\d{4}", r"BED=床位(?P<value>\d+)", "NONE=x*"]
+    assert by_rules("EMP-1234和ＴＭＰ－５６７８在床位12", patterns=patterns) == "[STAFF]和[STAFF]在床位[BED]"
+
+
+@pytest.mark.parametrize("before", [0, 995, 1000, 1995, 2999])
+@pytest.mark.parametrize("length", [10, 5000])
+def test_a_pattern_matches_wherever_its_windows_end(by_rules, before, length):
+    text = "雨" * before + "K-" + "a." * length + "雨"
+    assert by_rules(text, patterns=["KEY=K-[a.]+", "START=^a"]) == "雨" * before + "[KEY]雨"
+
+
+def test_what_would_take_quadratic_time_ends(by_rules):
+    assert by_rules("一" * 50_000) == "一" * 50_000
+    assert by_rules("a" * 100_000 + "@b.com") == "[EMAIL]"
+    assert by_rules("a" * 50_000, patterns=["A=(a+)+b"]) == "a" * 50_000
+    assert by_rules("a" * 50_000, hide=["a"]) == "[PER]"
+
+
+def test_a_number_found_by_its_cue_is_replaced_everywhere(by_rules):
+    assert by_rules("电话62345678。62345678，不是623456789") == "电话[PHONE]。[PHONE]，不是623456789"
+
+
+def test_a_found_name_is_not_looked_for_inside_words(by_rules):
+    assert by_rules("Ann说ANN在Annex", patterns=["PER=^Ann"]) == "[PER]说[PER]在Annex"
+    assert by_rules("王，在王府井", patterns=["PER=^王"]) == "[PER]，在王府井"
+
+
+def test_min_score_holds_for_veiled_names_and_repeats(by_rules):
+    text = "赵某某的电话62345678。62345678"
+    assert by_rules(text, min_score=0.9) == text
+    assert by_rules(text, min_score=0.7) == "[PER]的电话62345678。62345678"
+    redactor = Redactor()
+    assert by_rules(text, mode=redactor) == "[PER]的电话[PHONE]。[PHONE]"
+    assert by_rules("62345678", mode=redactor, min_score=0.7) == "62345678"
+
+
+def test_a_redactor_remembers_values_and_survives_pickling(by_rules):
+    redactor = Redactor()
+    numbers = [str(62345000 + count) for count in range(200)]
+    for number in numbers:
+        by_rules(f"电话{number}", mode=redactor)
+    assert set(by_rules(numbers, mode=pickle.loads(pickle.dumps(redactor)))) == {"[PHONE]"}
+    assert by_rules(["电话62345678", "62345678"]) == ["电话[PHONE]", "62345678"]
+
+
+@pytest.mark.parametrize("batch", [2, 4, 6])
+def test_a_value_goes_from_its_row_and_the_later_ones_whatever_the_batches(tiny, batch):
+    cells = ["62345678", "", "62345678", "电话62345678", "", "62345678"]
+    task = Redact(schema="pii", mode=Redactor(), row_size=2)
+    results = [each.text for at in range(0, 6, batch) for each in tiny.run(cells[at : at + batch], task)]
+    assert results == ["62345678", "", "[PHONE]", "电话[PHONE]", "", "[PHONE]"]
+
+
+def test_calls_grow_in_step_with_a_stream(tiny):
+    def calls(count):
+        task = Redact(schema="pii", mode=Redactor("pseudonym"), row_size=1)
+        with cProfile.Profile() as profile:
+            tiny.run([f"电话{62340000 + number}" for number in range(count)], task)
+        return pstats.Stats(profile).total_calls
+
+    calls(1)
+    assert calls(1600) <= 4.5 * calls(400)
 
 
 @pytest.mark.parametrize(
     "name", ["赵某某", "趙某", "欧阳某某", "王某甲", "于某", "张**", "李××", "张*明", "刘XX"]
 )
-def test_veiled_names(name):
-    assert redact(f"客户{name}，已退款") == "客户[PER]，已退款"
-    assert redact(f"客户{name}，已退款", names=False) == f"客户{name}，已退款"
+def test_veiled_names(by_rules, name):
+    assert by_rules(f"客户{name}，已退款") == "客户[PER]，已退款"
+    assert by_rules(f"客户{name}，已退款", labels="PHONE") == f"客户{name}，已退款"
 
 
 @pytest.mark.parametrize(
     "text", ["在王某某家", "赵某某一直没还", "到李某家中", "从孙某处借款", "周某名下的车"]
 )
-def test_a_veiled_name_before_what_may_be_a_measure_word(text):
-    assert redact(text) == re.sub(".某+", "[PER]", text)
+def test_a_veiled_name_before_what_may_be_a_measure_word(by_rules, text):
+    assert by_rules(text) == re.sub(".某+", "[PER]", text)
 
 
-def test_a_title_stays():
-    assert redact("请转告王先生和欧阳女士") == "请转告[PER]先生和[PER]女士"
+def test_a_title_stays(by_rules):
+    assert by_rules("请转告王先生和欧阳女士") == "请转告[PER]先生和[PER]女士"
 
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "对于某些人",
-        "任何某个",
-        "江苏某公司",
-        "吉林某大厂",
-        "出席某盛典",
-        "**中文**",
-        "提高某指标",
-        "姑苏某家店",
-        "长沙某某公司",
-    ],
+    "对于某些人 任何某个 江苏某公司 吉林某大厂 出席某盛典 **中文** 提高某指标 姑苏某家店 长沙某某公司".split(),  # noqa: SIM905
 )
-def test_what_is_no_veiled_name(text):
-    assert redact(text) == text
+def test_what_is_no_veiled_name(by_rules, text):
+    assert by_rules(text) == text

@@ -16,13 +16,22 @@ class _Rules:
 
     package: str
     labels: tuple[str, ...]
+    escapes: bool = False
 
     def find(self, text: str) -> list[Match]:
-        plain = Plain(text)
-        return plain.restore(import_module(f"{__name__}.{self.package}").scan(plain))
+        plain = Plain(text, escapes=self.escapes)
+        return plain.restore(self.scan(plain))
+
+    def scan(self, plain: Plain) -> list[Match]:
+        """As `find`, at the offsets of a text that is plain already."""
+        return list(import_module(f"{__name__}.{self.package}").scan(plain))
 
 
-RECOGNISERS: Mapping[str, Recogniser] = {
-    "pii": _Rules("pii", ("PHONE", "ID_CARD", "BANK_CARD", "EMAIL", "IP", "PLATE", "CREDIT_CODE", "ADDRESS")),
+_PERSONAL = (
+    *("PHONE", "ID_CARD", "BANK_CARD", "EMAIL", "IP", "PLATE", "CREDIT_CODE", "ADDRESS"),
+    *("PASSPORT", "ACCOUNT", "BIRTHDAY", "SECRET", "PER"),
+)
+RECOGNISERS: Mapping[str, _Rules] = {
+    "pii": _Rules("pii", _PERSONAL, escapes=True),
     "values": _Rules("values", ("DATE", "TIME", "DURATION", "MONEY", "PERCENT", "QUANTITY", "NUMBER")),
 }

@@ -57,3 +57,14 @@ def _is_name(name: re.Match[str]) -> bool:
         return bool(_INTRODUCED.match(text, start))
     word = text[max(start - 1, 0) : start + 1]
     return not (_WORD_END.match(word) or word in divisions() or word in ("对于", "由于", "关于", "任何"))
+
+
+_TITLED = re.compile(
+    f"{_SURNAME}(?P<title>先生|女士|小姐|太太|老师|医生|大夫|经理|主任|律师|师傅|阿姨|同学|总|哥|姐)"
+)
+
+
+def end_of_title(text: str, start: int, end: int) -> int:
+    """Where the title after a lone surname ends. For any other name, `end`."""
+    titled = _TITLED.match(text, start)
+    return titled.end() if titled and titled.start("title") == end else end

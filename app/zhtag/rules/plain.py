@@ -1,18 +1,19 @@
 """The one spelling of a text that the rules are written for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
+from zhtag.rules.escapes import Unescaped
 from zhtag.rules.match import Match
 from zhtag.text.arrays import Codes, Ints
 from zhtag.text.characters import INVISIBLE, LINE_BREAK, SPACE, matching, shapes
 from zhtag.text.folding import folds
 
 _WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
-_DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?: ?[零〇幺一二三四五六七八九]){6,}")
+_DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?:[ -]?[零〇幺一二三四五六七八九]){6,}")
 _TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
 
 
@@ -37,10 +38,12 @@ def _spellings() -> Codes:
 class Plain:
     """A text in half width, lower case and Simplified script, without its invisible characters."""
 
-    def __init__(self, original: str) -> None:
-        grouped = _WIDE_GROUPING.sub(",", original)
+    def __init__(self, original: str, *, escapes: bool = False) -> None:
+        """With `escapes`, such as %40, each is read as the character that it stands for."""
+        self._unescaped = Unescaped.of(original) if escapes else None
+        self._written = original if self._unescaped is None else self._unescaped
+        grouped = _WIDE_GROUPING.sub(",", self._written)
         codes = _spellings().take(np.frombuffer(grouped.encode("utf-32-le", "surrogatepass"), np.uint32))
-        self._original = original
         self._places: Ints | None = None
         if not codes.all():
             self._places = codes.nonzero()[0]
@@ -49,15 +52,40 @@ class Plain:
 
     def written(self, index: int) -> str:
         """The original of one character."""
-        return self._original[index if self._places is None else self._places[index]]
+        return self._written[index if self._places is None else self._places[index]]
+
+    def cased(self, start: int, end: int) -> str:
+        """A slice of `text`, with the capitals that the original has."""
+        letters = ((self.text[at], self.written(at).isupper()) for at in range(start, end))
+        return "".join(letter.upper()[0] if is_capital else letter for letter, is_capital in letters)
 
     def restore(self, spans: Iterable[Match]) -> list[Match]:
         """Spans of `text` as spans of the original."""
-        if (places := self._places) is None:
-            return list(spans)
-        return [s._replace(start=int(places[s.start]), end=int(places[s.end - 1]) + 1) for s in spans]
+        if (places := self._places) is not None:
+            spans = [s._replace(start=int(places[s.start]), end=int(places[s.end - 1]) + 1) for s in spans]
+        return list(spans) if self._unescaped is None else self._unescaped.restore(spans)
+
+    def offsets(self, originals: Sequence[int]) -> list[int]:
+        """Offsets of the original as offsets of `text`."""
+        offsets = np.array(originals, np.intp)
+        if self._unescaped is not None:
+            offsets = self._unescaped.starts.searchsorted(offsets)
+        if self._places is not None:
+            offsets = self._places.searchsorted(offsets)
+        return list(offsets.tolist())
+
+    def locate(self, spans: Sequence[Match]) -> list[Match]:
+        """Spans of the original as spans of `text`, less those that hold nothing of it."""
+        starts, ends = self.offsets([s.start for s in spans]), self.offsets([s.end for s in spans])
+        rows = zip(spans, starts, ends, strict=True)
+        return [span._replace(start=start, end=end) for span, start, end in rows if start < end]
 
 
 def in_digits(text: str) -> str:
     """Writes numbers that were spelled out, as in 幺三八…, in digits."""
-    return _DIGIT_BY_DIGIT.sub(lambda match: match[0].translate(_TO_DIGITS), text)
+    return _DIGIT_BY_DIGIT.sub(_as_digits, text)
+
+
+def _as_digits(spelt: re.Match[str]) -> str:
+    is_divider = not spelt[0].strip("一 -")
+    return spelt[0] if is_divider else spelt[0].translate(_TO_DIGITS)

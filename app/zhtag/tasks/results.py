@@ -73,6 +73,7 @@ class Redaction:
 
     text: str
     entities: list[Entity | ValuedEntity]
+    mapping: dict[str, str] | None = None  # In the mode `pseudonym`, what each stand-in replaced.
 
 
 Result = Segmentation | Recognition | Analysis | Redaction
