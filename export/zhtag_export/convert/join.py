@@ -11,25 +11,19 @@ from pathlib import Path
 
 import numpy as np
 
-from zhtag.model.folder import (
-    GRAPHS,
-    JOINED_FILES,
-    JOINED_GRAPHS,
-    JOINED_WEIGHTS,
-    LEXICON,
-    MANIFEST,
-    WEIGHTS,
-    digest,
-    open_folder,
-)
+from zhtag.model.folder import GRAPHS, JOINED_GRAPHS, JOINED_WEIGHTS, LEXICON, WEIGHTS, open_folder
 from zhtag.model.manifest import Head, Mix
 from zhtag.text.arrays import Ids, Ints
 from zhtag.text.document import BLANK, UNK
 from zhtag.text.lexicon import LONGEST_WORD, TOKENS, Lexicon, Shorts
 from zhtag_export.convert.folder import write_files
+from zhtag_export.convert.partner import add_partner
 from zhtag_export.network.checkpoint import Checkpoint
 
 _CHARACTER_TABLE, _PAIR_TABLE = "encoder.characters.weight", "encoder.pairs.weight"
+_JOINED_NAMES = {LEXICON: LEXICON, WEIGHTS: JOINED_WEIGHTS} | {
+    GRAPHS[each]: JOINED_GRAPHS[each] for each in GRAPHS
+}
 
 
 def join(path: Path, partner: Checkpoint, mixes: Mapping[str, Mix]) -> None:
@@ -48,16 +42,8 @@ def join(path: Path, partner: Checkpoint, mixes: Mapping[str, Mix]) -> None:
     rewritten = _with_labels_of(_with_tokens_of(partner, folder.character_ids), heads)
     with tempfile.TemporaryDirectory(dir=path) as scratch:
         write_files(rewritten, Path(scratch), "partner")
-        Path(scratch, LEXICON).rename(path / LEXICON)
-        Path(scratch, WEIGHTS).rename(path / JOINED_WEIGHTS)
-        for precision, name in GRAPHS.items():
-            Path(scratch, name).rename(path / JOINED_GRAPHS[precision])
-    manifest = replace(
-        folder.manifest,
-        joined={name: mixes[name] for name in heads},
-        files=folder.manifest.files | {name: digest(path / name) for name in JOINED_FILES},
-    )
-    (path / MANIFEST).write_bytes(manifest.to_json())
+        files = {joined: Path(scratch, own).read_bytes() for own, joined in _JOINED_NAMES.items()}
+    add_partner(path, files, {name: mixes[name] for name in heads})
 
 
 def _with_labels_of(network: Checkpoint, heads: dict[str, Head]) -> Checkpoint:
