@@ -34,7 +34,13 @@ def test_cmner_is_read_without_its_ids(saved):
 
 
 def test_fewfc_gives_the_arguments_that_are_names_wherever_they_stand(saved):
-    roles = {"蓝橙科技": "sub-org", "林舟": "obj-per", "星禾": "obj", "法院": "institution", "起诉": "trigger"}
+    roles = {
+        "蓝橙科技": "sub-org",
+        "林舟": "obj-per",
+        "星禾": "obj",
+        "法院": "institution",
+        "起诉": "trigger",
+    }
     mentions = [{"word": word, "role": role} for word, role in roles.items()]
     record = {"content": "蓝橙科技向法院起诉林舟和星禾，蓝橙科技胜诉。", "events": [{"mentions": mentions}]}
     (sentence,) = read_corpus(saved(json.dumps(record)))
@@ -85,7 +91,11 @@ STOCKS = [stock("*ST蓝橙"), stock("星禾Ａ", ["星禾物流"]), stock("鲸�
 @pytest.mark.parametrize(
     ("text", "options", "words"),
     [
-        (json.dumps([*STOCKS, stock("高息", kind="etf")]), {"format": "stocks"}, "蓝橙 星禾 星禾物流 鲸云 CAI控股"),
+        (
+            json.dumps([*STOCKS, stock("高息", kind="etf")]),
+            {"format": "stocks"},
+            "蓝橙 星禾 星禾物流 鲸云 CAI控股",
+        ),
         (json.dumps(STOCKS), {"format": "stocks", "shortest": 3}, "星禾物流 CAI控股"),
         ("蓝橙邮政;邮局 Post\tbrands/post\ttw", {"format": "brands"}, "蓝橙邮政 邮局"),
         ('{"北京": {"all": ["星禾大学"]}}', {"format": "json-values"}, "星禾大学"),
@@ -108,7 +118,12 @@ def test_lacs_words_become_two_files_that_can_be_trained_on(saved):
     fine, coarse = labelled_lines([Word(*each.split("/")) for each in found.split()], dictionary)
     assert fine == "北京/ns 鲸云/nz 大学/n 2020年/t 5月/t 没/d 买/v 三/m 本/q 星禾/nz"
     (sentence,) = read_corpus(saved(coarse))
-    assert [sentence.text[start:end] for start, end, _ in sentence.words][1:5] == ["2020年5月", "没", "买", "三本"]
+    assert [sentence.text[start:end] for start, end, _ in sentence.words][1:5] == [
+        "2020年5月",
+        "没",
+        "买",
+        "三本",
+    ]
     assert names(sentence) == [("北京鲸云大学", "ORG"), ("星禾", "doubtful")]
 
 
@@ -124,7 +139,15 @@ def test_the_open_recipes_read_only_what_allows_commercial_use(name):
     listed = {file: public.get(file.as_posix()) or public.get(file.parent.as_posix()) for file in files}
     terms = {each.terms for each in listed.values() if each}
     assert terms == {"Apache-2.0", "CC BY 4.0", "CC BY-SA 4.0", "MIT", "WTFPL"}
-    others = {"open-text.txt", "lac-fine.txt", "lac-coarse.txt", "frames.txt", "names.txt", "dict.txt", "brands.tsv"}
+    others = {
+        "open-text.txt",
+        "lac-fine.txt",
+        "lac-coarse.txt",
+        "frames.txt",
+        "names.txt",
+        "dict.txt",
+        "brands.tsv",
+    }
     assert {file.name for file, each in listed.items() if not each} <= others
     assert plan.base == "google-bert/bert-base-chinese" and plan.distill is None
 
