@@ -31,3 +31,8 @@ def write_entities(path, count=200, seed=0, label="DRUG"):
 def write_words(path, count=200, seed=1):
     path.write_text("".join(" ".join(words) + "\n" for words, _ in sentences(count, seed)), "utf-8")
     return path
+
+
+def write_text(path, count=300, seed=5):
+    path.write_text("".join("".join(words) + "\n" for words, _ in sentences(count, seed)), "utf-8")
+    return path

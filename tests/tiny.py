@@ -5,6 +5,7 @@ import torch
 from transformers import BertConfig, BertModel
 
 from zhtag.model.folder import open_folder
+from zhtag.model.manifest import Head
 from zhtag.text.arrays import code_points
 from zhtag.text.lexicon import LONGEST_WORD, Lexicon, pair_keys
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig
@@ -15,8 +16,13 @@ WORDS = ["北京", "北京大学", "大学", "杭州", "成都", "国家统计�
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 
 
+def _heads(folder):
+    return {name: Head(kind=head.kind, labels=head.labels) for name, head in folder.manifest.heads.items()}
+
+
 def tiny_checkpoint(window=32):
     bundled = open_folder()
+    heads = _heads(bundled)
     config = BertConfig(
         vocab_size=int(bundled.character_ids.max()) + 1,
         max_position_embeddings=window,
@@ -25,17 +31,18 @@ def tiny_checkpoint(window=32):
         **SIZES,
     )
     torch.manual_seed(0)
-    network = Network(config, bundled.manifest.heads)
+    network = Network(config, heads)
     for name, parameter in network.named_parameters():
         if parameter.ndim == 1:  # They start as 0 or 1, which would hide one that a graph forgot.
             parameter.data += 0.1 * torch.randn_like(parameter)
         elif name.startswith("heads."):
             parameter.data *= 4
-    return Checkpoint(config, network.tensors(), bundled.manifest.heads, window, bundled.character_ids)
+    return Checkpoint(config, network.tensors(), heads, window, bundled.character_ids)
 
 
 def tiny_lexicon_checkpoint(window=32, dilations=(1, 2), recurrent=True):
     bundled = open_folder()
+    heads = _heads(bundled)
     ids = bundled.character_ids
     words = np.zeros((len(WORDS), LONGEST_WORD), np.int32)
     for row, word in zip(words, WORDS, strict=True):
@@ -44,8 +51,8 @@ def tiny_lexicon_checkpoint(window=32, dilations=(1, 2), recurrent=True):
     lexicon = Lexicon.build(words, kinds, pair_keys(ids[code_points("".join(WORDS))]))
     config = LexiconConfig(int(ids.max()) + 1, lexicon.pair_count, 16, 4, 4, list(dilations), recurrent)
     torch.manual_seed(0)
-    network = LexiconNetwork(config, bundled.manifest.heads, lexicon)
-    return Checkpoint(config, network.tensors(), bundled.manifest.heads, window, ids, lexicon=lexicon)
+    network = LexiconNetwork(config, heads, lexicon)
+    return Checkpoint(config, network.tensors(), heads, window, ids, lexicon=lexicon)
 
 
 def write_bert(path, characters):

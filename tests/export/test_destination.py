@@ -5,15 +5,13 @@ import pytest
 
 from zhtag import ModelError, Tagger
 from zhtag_export.destination import claimed
-from zhtag_export.training import run
+from zhtag_export.training import results
 
 
 @pytest.fixture
-def train(zhtag, files):
-    task = f"ner={files}/drugs.jsonl"
-    return lambda out, *more: zhtag(
-        "train", "--task", task, "--base", files / "bert", "--steps", 2, "--out", out, *more
-    )
+def train(zhtag, files, trained):
+    command = f"train --task ner={files}/drugs.jsonl fine={files}/words.txt --base {trained} --steps 2"
+    return lambda out, *more: zhtag(command, "--out", out, *more)
 
 
 def listing(folder):
@@ -58,7 +56,10 @@ def test_a_link_to_a_folder_stays_a_link_and_shares_its_claim(train, tmp_path):
     with claimed(tmp_path / "real"), pytest.raises(SystemExit, match="another run is writing"):
         train(tmp_path / "link")
     train(tmp_path / "link")
-    assert (tmp_path / "link").is_symlink() and list(Tagger.load(tmp_path / "real").manifest.heads) == ["ner"]
+    assert (tmp_path / "link").is_symlink() and list(Tagger.load(tmp_path / "real").manifest.heads) == [
+        "ner",
+        "fine",
+    ]
     assert sorted(each.name for each in tmp_path.iterdir()) == ["link", "real"]
 
 
@@ -70,10 +71,10 @@ def test_a_failed_export_keeps_the_checkpoint_and_says_where(train, zhtag, tmp_p
         monkeypatch.context() as patch,
         pytest.raises(SystemExit, match=r"no good; .*m\.unfinished.checkpoint"),
     ):
-        patch.setattr(run, "write_record", fail)
+        patch.setattr(results, "write_record", fail)
         train(tmp_path / "m")
     zhtag("export", tmp_path / "m.unfinished/checkpoint", "--out", tmp_path / "m")
-    assert list(Tagger.load(tmp_path / "m").manifest.heads) == ["ner"]
+    assert list(Tagger.load(tmp_path / "m").manifest.heads) == ["ner", "fine"]
 
 
 def test_exporting_a_model_anew_keeps_its_checkpoint(trained, zhtag, tmp_path):

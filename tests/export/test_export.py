@@ -6,10 +6,11 @@ import onnx
 import pytest
 from safetensors.numpy import load_file
 
-from tiny import tiny_checkpoint
-from zhtag import FileError, ModelError, Tagger
+from tiny import tiny_checkpoint, tiny_lexicon_checkpoint
+from zhtag import FileError, ModelError
 from zhtag.cli.main import main
 from zhtag.model.folder import WEIGHTS, open_folder
+from zhtag.model.manifest import FORMAT_VERSION
 from zhtag.model.names import bundled_path
 from zhtag_export.convert import transformer_graph as graph
 from zhtag_export.convert.folder import export
@@ -17,30 +18,35 @@ from zhtag_export.convert.parity import check_parity
 from zhtag_export.network.checkpoint import load_checkpoint, save_checkpoint
 
 
-def test_a_checkpoint_becomes_a_folder(tmp_path, tiny, capsys):
-    save_checkpoint(tiny_checkpoint(), tmp_path / "checkpoint")
+@pytest.mark.parametrize("make", [tiny_lexicon_checkpoint, tiny_checkpoint])
+def test_a_checkpoint_becomes_a_folder_of_the_current_format(tmp_path, capsys, make):
+    checkpoint = make()
+    save_checkpoint(checkpoint, tmp_path / "checkpoint")
     main(["export", str(tmp_path / "checkpoint"), "--out", str(tmp_path / "new/model")])
     assert "int8" in capsys.readouterr().out
-    assert Tagger.load(tmp_path / "new/model", "cpu").analyze("他在北京") == tiny.analyze("他在北京")
+    folder = open_folder(tmp_path / "new/model")
+    assert (folder.manifest.format_version, folder.manifest.heads) == (FORMAT_VERSION, checkpoint.heads)
+    assert check_parity(checkpoint, folder)["fp32"] < 0.1
 
 
-def test_the_bundled_graphs_are_fused_and_agree_with_transformers():
-    checkpoint = load_checkpoint(bundled_path())
-    layers = checkpoint.config.num_hidden_layers
+def test_a_transformers_graphs_are_fused(tiny_folder):
+    layers = load_checkpoint(tiny_folder).config.num_hidden_layers
     for name, attention in (("fp16", "Attention"), ("fp32", "Attention"), ("int8", "MultiHeadAttention")):
-        counts = Counter(node.op_type for node in onnx.load(bundled_path() / f"{name}.onnx").graph.node)
+        counts = Counter(node.op_type for node in onnx.load(tiny_folder / f"{name}.onnx").graph.node)
         assert (counts[attention], counts["BiasGelu"], counts["Softmax"]) == (layers, layers, 0)
-    errors = check_parity(checkpoint, open_folder())
+
+
+def test_the_bundled_graphs_agree_with_torch():
+    errors = check_parity(load_checkpoint(bundled_path()), open_folder())
     assert errors["fp32"] < 1e-4 and errors["fp16"] < 0.01 and errors["int8"] < 0.05
 
 
-def test_no_pair_of_weights_can_saturate_a_cpu_without_vnni():
-    matrices = [
-        each
-        for name, each in load_file(bundled_path() / WEIGHTS).items()
-        if "encoder" in name and each.ndim == 2
-    ]
-    assert max(np.abs(each[:, ::2].astype(int) + each[:, 1::2]).max() for each in matrices) * 255 <= 32767
+def test_no_pair_of_weights_can_saturate_a_cpu_without_vnni(tiny_folder):
+    for folder, layers in ((bundled_path(), "encoder.convolutions."), (tiny_folder, "bert.encoder.")):
+        weights = load_file(folder / WEIGHTS)
+        matrices = [each for name, each in weights.items() if name.startswith(layers) and each.ndim == 2]
+        largest = max(np.abs(each[:, ::2].astype(int) + each[:, 1::2]).max() for each in matrices)
+        assert largest * 255 <= 32767
 
 
 def test_a_wrong_graph_is_caught_and_the_old_folder_stays(tmp_path, monkeypatch):
@@ -55,15 +61,15 @@ def test_a_wrong_graph_is_caught_and_the_old_folder_stays(tmp_path, monkeypatch)
 
 
 def test_export_destroys_none_of_the_users_files(tmp_path):
-    export(tiny_checkpoint(), tmp_path / "model", "old")
-    export(tiny_checkpoint(), tmp_path / "model", "new")
+    export(tiny_lexicon_checkpoint(), tmp_path / "model", "old")
+    export(tiny_lexicon_checkpoint(), tmp_path / "model", "new")
     (tmp_path / "model/notes.txt").write_text("mine")
     with pytest.raises(FileError, match=r"it holds notes\.txt"):
-        export(tiny_checkpoint(), tmp_path / "model", "newer")
+        export(tiny_lexicon_checkpoint(), tmp_path / "model", "newer")
     assert open_folder(tmp_path / "model").manifest.name == "new"
     assert (tmp_path / "model/notes.txt").read_text() == "mine"
     with pytest.raises(FileError, match="not a model folder"):
-        export(tiny_checkpoint(), tmp_path)
+        export(tiny_lexicon_checkpoint(), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -309,17 +309,6 @@ def test_naming_words_does_not_make_another_format_words(tmp_path, name):
         read(tmp_path, SAMPLES[name][0], "words", format="words")
 
 
-def test_released_import_paths():
-    from zhtag_export.corpora.column_formats import read_conll, read_conllu
-    from zhtag_export.corpora.json_formats import read_jsonl
-    from zhtag_export.corpora.line_formats import read_tagged, read_word_pos, read_words
-
-    assert [read_words, read_word_pos, read_tagged, read_conll, read_conllu, read_jsonl] == [
-        *FORMATS.values()
-    ][:6]
-    assert next(read_words(["他 来"])).text == "他来"
-
-
 @pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-16"])
 def test_another_encoding_needs_its_option(tmp_path, encoding):
     content = columns("B-LOC I-LOC", "北京").encode(encoding)

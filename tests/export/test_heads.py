@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import torch
 
-from servers import Server
 from tiny import tiny_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.text.arrays import code_points
@@ -95,57 +94,23 @@ def test_a_file_that_is_no_font_is_named(tmp_path):
 @pytest.mark.parametrize(
     "options", ["--head crf", pytest.param("--head bilstm-crf --embeddings glyph pinyin", marks=needs_font)]
 )
-def test_each_option_trains_exports_serves_and_trains_on(files, zhtag, tmp_path, options):
-    model, fast = tmp_path / "model", ("--learning-rate", 3e-3, "--steps", 70, "--batch-tokens", 256)
-    zhtag(
-        "train",
-        "--task",
-        f"ner={files}/drugs.jsonl",
-        "--base",
-        files / "bert",
-        *options.split(),
-        "--out",
-        model,
-        *fast,
-    )
-    with Server("--model", model) as server:
-        (entity,) = server.ask("/ner", text=TEXT)["entities"]
-        assert entity["text"] == "克林布片" and 0.5 < entity["score"] <= 1
-        assert server.ask("/ner", texts=["布片", TEXT, TEXT * 9])["results"][1]["entities"] == [entity]
+def test_each_option_trains_exports_tags_and_trains_on(files, zhtag, tmp_path, options):
+    model, schedule = tmp_path / "model", "--learning-rate 3e-3 --steps 70 --batch-tokens 256"
+    zhtag(f"train --task ner={files}/drugs.jsonl --base {files}/bert", options, schedule, "--out", model)
+    tagger = Tagger.load(model, "cpu")
+    (entity,) = tagger.ner(TEXT).entities
+    assert entity.text == "克林布片" and 0.5 < entity.score <= 1
+    assert tagger.ner(["布片", TEXT, TEXT * 9])[1].entities == [entity]
     transitions = json.loads((model / "manifest.json").read_text())["heads"]["ner"]["transitions"]
     assert transitions[1][2] > 0 > transitions[0][2]
 
-    tagger = Tagger.load(model, "cpu")
     assert check_parity(load_checkpoint(model), tagger.folder)["fp32"] < 1e-4
     rows = np.array([[2, 9, 8, 3, 0, 0, 0], [2, 7, 7, 7, 7, 7, 3]], np.int32)
     (alone,), (padded,) = tagger.session.run(rows[:1, :4], ["ner"]), tagger.session.run(rows, ["ner"])
     np.testing.assert_allclose(alone[0], padded[0, :4], atol=1e-5)
 
-    zhtag(
-        "train",
-        "--task",
-        f"fine={files}/words.txt",
-        "--base",
-        model,
-        "--out",
-        tmp_path / "more",
-        "--steps",
-        8,
-    )
-    zhtag(
-        "distill",
-        "--teacher",
-        tmp_path / "more/checkpoint",
-        "--task",
-        f"fine={files}/words.txt",
-        "--layers",
-        1,
-        "--width",
-        16,
-        "--out",
-        tmp_path / "less",
-        "--steps",
-        4,
-    )
+    words = f"--task fine={files}/words.txt --steps 4"
+    zhtag(f"train {words} --base {model} --out {tmp_path}/more")
+    zhtag(f"distill {words} --teacher {tmp_path}/more/checkpoint --layers 1 --width 16 --out {tmp_path}/less")
     assert Tagger.load(tmp_path / "more").ner(TEXT).entities[0].text == "克林布片"
     assert Tagger.load(tmp_path / "less").manifest.heads["ner"] == tagger.manifest.heads["ner"]

@@ -1,19 +1,18 @@
-import json
-import logging
 import random
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from zhtag.model.query import Query
 
 import drugs
 from tiny import WORDS, tiny_lexicon_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.model.folder import WEIGHTS
+from zhtag.tasks.words import Segment
 from zhtag.text.lexicon import pair_keys
-from zhtag_export.convert import export
+from zhtag_export.convert.folder import export
 from zhtag_export.corpora.sentence import Sentence, Span
 from zhtag_export.data.partial import ambiguous_labels
 from zhtag_export.data.reading import Corpus, Data
@@ -56,12 +55,12 @@ def test_a_packed_training_batch_gets_the_features_and_logits_that_each_text_is_
         served = tagger.folder.lexicon.features(np.array([[2, *sample[0], 3]], np.int32))
         for trained_on, alone in zip(features, served, strict=True):
             assert np.array_equal(trained_on[own], alone[0, 1:-1])
-        job = tagger.infer([text_of[id(sample)]], Query("fine", pos=True))
+        job = tagger.infer([text_of[id(sample)]], Segment(pos=True))
         np.testing.assert_allclose(job.logits["pos"][:-1], logits[own], atol=1e-4)
 
 
 def test_int8_logits_depend_on_neither_neighbours_nor_threads(folder):
-    texts, query = random_texts(200), Query("fine")
+    texts, query = random_texts(200), Segment(pos=True)
     together = Tagger.load(folder, "cpu", threads=3).infer(texts, query).logits["fine"]
     one = Tagger.load(folder, "cpu", threads=1)
     alone = np.concatenate([one.infer([text], query).logits["fine"] for text in texts])
@@ -71,19 +70,19 @@ def test_int8_logits_depend_on_neither_neighbours_nor_threads(folder):
 def test_entities_under_the_least_score_are_not_reported_but_are_redacted(tmp_path):
     checkpoint, taggers = tiny_lexicon_checkpoint(), []
     for least in (0, 0.25):
-        checkpoint.config.least_score = least
+        checkpoint.heads["ner"] = replace(checkpoint.heads["ner"], least_score=least)
         export(checkpoint, tmp_path / str(least))
         taggers.append(Tagger.load(tmp_path / str(least), "cpu"))
     (plain, strict), texts = taggers, random_texts(40)
     assert plain.ner(texts) != strict.ner(texts) == plain.ner(texts, min_score=0.25)
     assert strict.redact(texts) == plain.redact(texts)
-    assert load_checkpoint(strict.folder.path).config.least_score == 0.25
+    assert load_checkpoint(strict.folder.path).heads["ner"].least_score == 0.25
 
 
 def test_listed_words_match_in_any_width_case_and_script(folder):
     tagger = Tagger.load(folder, "cpu")
     for text in ("国家统计局iphone", "國家統計局ＩＰｈｏｎｅ"):
-        words = tagger.folder.lexicon.words(tagger.prepare([text], Query("fine")).document.tokens)
+        words = tagger.folder.lexicon.words(load_checkpoint(folder).encode([text]).tokens)
         assert sorted(zip(words.starts.tolist(), words.ends.tolist(), strict=True)) == [
             (0, 5),
             (2, 5),
@@ -153,55 +152,25 @@ def test_punctuated_transcripts_keep_their_entities():
     assert [each.text[start:end] for each in added for start, end, _ in each.entities] == ["北京"] * 10
 
 
-@pytest.fixture(scope="module")
-def recipe(files, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("recipe")
-    (folder / "names.txt").write_text("林林片\n西西片\n", "utf-8")
-    (folder / "common.txt").write_text("每天\n服用\n", "utf-8")
-    (folder / "own.toml").write_text(f"""
-        base = "{files}/bert"
-        steps = 60
-        batch_tokens = 256
-        swapped_names = 0.2
-        auxiliary = ["helper"]
-        sources = [{{ file = "{files}/drugs.jsonl", tasks = ["ner", "helper"] }}]
-        [lexicon]
-        width = 32
-        character_width = 8
-        lists = [{{ kind = "drugs", file = "{folder}/names.txt", names = ["DRUG"] }}]
-    """)
-    more = "--task", f"fine={files}/words.txt", "--word-list", f"common={folder}/common.txt"
-    return "train", "--recipe", folder / "own.toml", *more
-
-
-@pytest.fixture(scope="module")
-def from_nothing(recipe, zhtag, tmp_path_factory):
-    out = tmp_path_factory.mktemp("trained") / "model"
-    zhtag(*recipe, "--out", out)
-    return out
-
-
-def test_a_recipe_takes_a_users_corpus_and_word_list_to_a_served_model(from_nothing):
-    tagger = Tagger.load(from_nothing, "cpu")
+def test_a_recipe_takes_a_users_corpus_and_word_list_to_a_served_model(trained):
+    tagger = Tagger.load(trained, "cpu")
     result = tagger.analyze(TEXT)
     assert result.words == ["她", "每天", "服用", "克林布片", "两次", "。"]
     assert [each.text for each in result.entities] == ["克林布片"]
     assert list(tagger.manifest.heads) == ["ner", "fine"] and len(tagger.folder.lexicon) == 4
-    manifest = json.loads((from_nothing / "manifest.json").read_text())
-    assert (manifest["format_version"], manifest["architecture"]) == (3, "lexicon")
+    assert tagger.manifest.architecture == "lexicon"
 
 
-def test_it_resumes_to_the_same_weights(recipe, from_nothing, zhtag, interrupted, tmp_path, caplog):
-    interrupted(*recipe, "--out", tmp_path / "m", step=7)
-    with caplog.at_level(logging.INFO):
-        zhtag(*recipe, "--out", tmp_path / "m")
+def test_it_resumes_to_the_same_weights(lexicon_command, trained, zhtag, interrupted, tmp_path, caplog):
+    interrupted(lexicon_command, "--out", tmp_path / "m", step=7)
+    zhtag(lexicon_command, "--out", tmp_path / "m")
     assert "resuming at step 7" in caplog.text and "learning character pairs" not in caplog.text
-    assert (tmp_path / "m" / WEIGHTS).read_bytes() == (from_nothing / WEIGHTS).read_bytes()
+    assert (tmp_path / "m" / WEIGHTS).read_bytes() == (trained / WEIGHTS).read_bytes()
 
 
-def test_it_is_a_base_that_learns_a_type_and_keeps_its_heads(from_nothing, zhtag, tmp_path):
+def test_it_is_a_base_that_learns_a_type_and_keeps_its_heads(trained, zhtag, tmp_path):
     pills = drugs.write_entities(tmp_path / "pills.jsonl", label="PILL")
-    zhtag("train", "--base", from_nothing, "--task", f"pill={pills}", "--steps", 40, "--out", tmp_path / "m")
+    zhtag("train", "--base", trained, "--task", f"pill={pills}", "--steps", 40, "--out", tmp_path / "m")
     found = Tagger.load(tmp_path / "m", "cpu")
     entities = [each for schema in ("ner", "pill") for each in found.ner(TEXT, schema=schema).entities]
     assert [(each.text, each.label) for each in entities] == [("克林布片", "DRUG"), ("克林布片", "PILL")]
@@ -215,6 +184,6 @@ def test_it_is_a_base_that_learns_a_type_and_keeps_its_heads(from_nothing, zhtag
         ("pretrain {1} --base {0} --masking char", "must be a transformer"),
     ],
 )
-def test_what_needs_a_transformer_says_so(from_nothing, files, zhtag, tmp_path, command, cause):
+def test_what_needs_a_transformer_says_so(trained, files, zhtag, tmp_path, command, cause):
     with pytest.raises(SystemExit, match=cause):
-        zhtag(*command.format(from_nothing, files / "words.txt").split(), "--out", tmp_path / "m")
+        zhtag(*command.format(trained, files / "words.txt").split(), "--out", tmp_path / "m")

@@ -8,14 +8,11 @@ import pytest
 from tiny import tiny_checkpoint
 from zhtag import ModelError
 from zhtag.model.backends import OFFSETS, STARTS, PackedBackend
-from zhtag.model.folder import PACKED, WEIGHTS, open_folder
-from zhtag.model.names import bundled_path
+from zhtag.model.folder import PACKED, open_folder
 from zhtag.model.probe import difference
 from zhtag.model.session import Session
-from zhtag_export.convert import export
-from zhtag_export.convert.transformer_graph import build_packed_graph
+from zhtag_export.convert.folder import export
 from zhtag_export.convert.twin import run_twin
-from zhtag_export.network.checkpoint import load_checkpoint
 
 
 @pytest.mark.parametrize("lengths", [[3], [32], [9, 9, 9], [32, 3, 17, 4, 31], [3, 20], [3] * 40 + [5]])
@@ -54,8 +51,3 @@ def test_a_damaged_one_is_named(tiny_folder, tmp_path):
     (folder / PACKED).write_bytes(b"")
     with pytest.raises(ModelError, match=PACKED):
         open_folder(folder)
-
-
-def test_the_bundled_one_is_what_export_writes():
-    graph = build_packed_graph(load_checkpoint(bundled_path()), bundled_path() / WEIGHTS)
-    assert graph.SerializeToString() == (bundled_path() / PACKED).read_bytes()

@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 from collections import Counter
@@ -5,17 +6,16 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-import torch
 
-import drugs
 from tiny import tiny_checkpoint
-from zhtag import Tagger
+from zhtag import FileError, Tagger
 from zhtag.text.document import BLANK, SEP
 from zhtag_export.data.samples import BETWEEN_WORDS, IGNORED, LABELS, TOKEN
 from zhtag_export.recipes.plan import Pretraining
 from zhtag_export.training.pretrain.masking import Masker
 from zhtag_export.training.pretrain.objective import pretraining_samples
 from zhtag_export.training.pretrain.pairs import IS_RANDOM, SECOND, half_random, true_pairs
+from zhtag_export.training.pretrain.word_vectors import learn_vectors, read_vectors
 
 MASK = 60_000
 # 600 words of one, two and three characters. Each character is its own token.
@@ -95,41 +95,70 @@ def test_mac_uses_the_users_words_and_vectors(tmp_path):
         vectors=tmp_path / "vectors.txt",
     )
     base, rng = tiny_checkpoint(), random.Random(0)
-    (sample,), masker = pretraining_samples(plan, base, torch.device("cpu"))
+    (sample,), masker = pretraining_samples(plan, base)
     seen = Counter(tuple(masker(sample, rng)[TOKEN, 1:]) for _ in range(400))
     kept, swapped = (tuple(base.encode([text]).tokens[:-1]) for text in ("星澜稳压阀", "青禾减压器"))
     assert [word for word, count in seen.most_common() if count > 1] == [kept, swapped]
 
 
+def test_words_with_the_same_neighbours_get_like_vectors():
+    rng, places, people = random.Random(0), ["杭州", "成都", "北京"], ["老王", "小李", "阿明"]
+    sentences = [[rng.choice(people), "昨天", "到", rng.choice(places), "去", "了"] for _ in range(200)]
+    words, rows = learn_vectors([*sentences, ["罕见"]], 0)
+    chosen = rows[[words.index(each) for each in places + people]]
+    likeness = chosen @ chosen.T
+    assert "罕见" not in words
+    assert min(likeness[:3, :3].min(), likeness[3:, 3:].min()) > likeness[:3, 3:].max()
+    assert learn_vectors([["他"]], 0).words == [] and np.isfinite(learn_vectors([["他"]] * 3, 0).rows).all()
+
+
+def binary(word, *numbers, end=b"\n"):
+    return word.encode() + b" " + np.array(numbers, "<f4").tobytes() + end
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("v.txt", "2 2\n北京 1 -0.5\n\u3000 0 2e0\n".encode()),
+        ("v.vec", "\ufeff2 2\r\n北京 1 -0.5 \r\n\u3000 0 2 ".encode()),
+        ("v.bin", b"2 2\n" + binary("北京", 1, -0.5) + binary("\u3000", 0, 2)),
+        (
+            "v.bin.gz",
+            gzip.compress(b"2 2\n" + binary("北京", 1, -0.5, end=b"") + binary("\u3000", 0, 2), mtime=0),
+        ),
+    ],
+    ids=["text", "from Windows", "binary", "compressed"],
+)
+def test_word2vecs_formats_are_read(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    words, rows = read_vectors(tmp_path / name, "utf-8")
+    assert (words, rows.tolist()) == (["北京", "\u3000"], [[1, -0.5], [0, 2]])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("v.txt", "北京 1 0\n".encode(), "its first line"),
+        ("v.txt", "2 2\n北京 1 0\n".encode(), "word 2 of 2 has 0 numbers"),
+        ("v.txt", "1 2\n北京 1 0\n".encode("gbk"), "in utf-8"),
+        ("v.bin", b"1 2\n" + binary("北京", 1, end=b""), "word 1 of 1 has 1 numbers"),
+        ("v.bin", b"1 99999999999\n", "its width"),
+    ],
+)
+def test_a_faulty_file_of_vectors_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(FileError, match=f"{name}.*{cause}"):
+        read_vectors(tmp_path / name, "utf-8")
+
+
 @pytest.mark.parametrize("options", ["char --next-sentence", "wwm", "mac"])
 def test_pretraining_learns_and_gives_a_base(files, zhtag, tmp_path, options):
-    (tmp_path / "raw.txt").write_text(
-        "".join("".join(words) + "\n" for words, _ in drugs.sentences(100)), "utf-8"
-    )
-    fast = "--learning-rate", 3e-3, "--steps", 60, "--batch-tokens", 256
+    schedule = "--learning-rate 3e-3 --steps 60 --batch-tokens 256"
     zhtag(
-        "pretrain",
-        tmp_path / "raw.txt",
-        "--masking",
-        *options.split(),
-        "--base",
-        files / "bert",
-        "--out",
-        tmp_path / "base",
-        *fast,
+        f"pretrain {files}/raw.txt --masking {options} --base {files}/bert {schedule} --out {tmp_path}/base"
     )
     first, *_, last = json.loads((tmp_path / "base/training.json").read_text())["evaluations"]
     assert last["loss"] < 0.95 * first["loss"]
-    zhtag(
-        "train",
-        "--task",
-        f"ner={files}/drugs.jsonl",
-        "--base",
-        tmp_path / "base",
-        "--out",
-        tmp_path / "model",
-        *fast,
-    )
-    assert [
-        each.text for each in Tagger.load(tmp_path / "model").ner("她每天服用克林布片两次。").entities
-    ] == ["克林布片"]
+    zhtag(f"train --task ner={files}/drugs.jsonl --base {tmp_path}/base {schedule} --out {tmp_path}/model")
+    found = Tagger.load(tmp_path / "model").ner("她每天服用克林布片两次。").entities
+    assert [each.text for each in found] == ["克林布片"]

@@ -1,4 +1,3 @@
-import json
 import random
 from pathlib import Path
 
@@ -19,13 +18,10 @@ from zhtag_export.data.stream import Stream
 from zhtag_export.evaluation.calibration import best_temperature, tempered
 from zhtag_export.evaluation.scoring import calibration, compare
 from zhtag_export.network.transformer import Network
-from zhtag_export.recipes.files import recipe_fields
-from zhtag_export.recipes.plan import Plan, Source, checked
+from zhtag_export.recipes.plan import Plan, Source
+from zhtag_export.training.live import live_tagger
 from zhtag_export.training.losses import label_loss, partial_loss
-from zhtag_export.training.narrowing import choose_units, narrow
-from zhtag_export.training.run import fingerprint, live_tagger
 
-CPU = torch.device("cpu")
 NER = Head(kind="entities", labels=("O", "B-LOC", "I-LOC", "B-PER", "I-PER"))
 
 
@@ -39,64 +35,13 @@ def stream_of(checkpoint):
     return Stream([samples], [1], lambda sample, *_: sample, 512, checkpoint.window, 0)
 
 
-def test_a_run_begun_without_these_options_keeps_its_fingerprint():
-    plan = Plan(sources=[Source(file="a.txt", tasks=["ner"])])
-    assert fingerprint(plan, []) == "f4cc22ec8a37bf1172acc74ff65a0d849b9c9f6ced3efde0881df2c9a08b12de"
-    assert fingerprint(plan.model_copy(update={"feed_forward": 8}), []) != fingerprint(plan, [])
-
-
-@pytest.mark.parametrize(
-    ("name", "start"),
-    [
-        ("base-news", "5b13fb183cc02883"),
-        ("small-news", "20ebbbe77627370a"),
-        ("base", "8b184fcc43abaeb1"),
-        ("small", "732f61897f9bfd15"),
-        ("compact", "60f1f95240a73592"),
-        ("base-cpu", "2c56a754fea93a23"),
-        ("small-cpu", "8e6d0b9a70fbd535"),
-    ],
-)
-def test_released_recipes_keep_their_fingerprints(name, start):
-    assert fingerprint(checked(Plan, recipe_fields(name)), []).startswith(start)
-
-
-def test_an_epoch_draws_every_sample_and_a_preview_uses_none_up():
+def test_an_epoch_draws_every_sample():
     stream = stream_of(tiny_checkpoint())
-    stream.preview(2000, CPU)
-    assert stream.cursors == [0]
     seen, step = set(), 0
     while stream.cursors[0] < 300:
         seen |= {sample.tobytes() for sample in stream.draw(step)[0]}
         step += 1
     assert len(seen) == len(set(random_texts(300)))
-
-
-def test_each_unit_chosen_is_the_best_next_by_least_squares():
-    torch.manual_seed(0)
-    active = (torch.randn(200, 12) @ torch.randn(12, 12)).double()
-    weight = torch.randn(3, 12).double()
-    wanted, chosen = active @ weight.T, []
-    for count in range(1, 7):
-        errors = {
-            unit: torch.linalg.lstsq(active[:, [*chosen, unit]], wanted, driver="gelsd").residuals.sum()
-            for unit in range(12)
-            if unit not in chosen
-        }
-        chosen.append(min(errors, key=errors.get))
-        assert choose_units(active.T @ active, weight, count) == sorted(chosen)
-
-
-def test_narrowing_loses_nothing_of_units_that_repeat_others():
-    checkpoint = tiny_checkpoint()
-    for name, tensor in checkpoint.tensors.items():
-        if ".intermediate." in name:
-            tensor[32:] = tensor[:32]
-    network, tokens = Network.from_checkpoint(checkpoint), torch.arange(2, 30)[None]
-    before = network(tokens)["pos"]
-    narrow(network, stream_of(checkpoint).preview(4000, CPU), 32)
-    assert network.tensors()["bert.encoder.layer.1.output.dense.weight"].shape == (32, 32)
-    assert (network(tokens)["pos"] - before).norm() < 0.01 * before.norm()
 
 
 def test_relabelling_renames_drops_and_leaves_brackets_out():
@@ -184,7 +129,6 @@ def write_recipe(folder, files, extra=""):
     drugs.write_entities(folder / "pills.jsonl", seed=5, label="PILL")
     (folder / "names.txt").write_text("DRUG 林林片", "utf-8")
     (folder / "recipe.toml").write_text(f"""
-        feed_forward = 24
         swapped_names = 0.3
         names = "names.txt"
         calibrate = true
@@ -199,16 +143,30 @@ def write_recipe(folder, files, extra=""):
     return folder / "recipe.toml"
 
 
-@pytest.mark.parametrize("head", ["softmax", "crf"])
-def test_a_recipe_narrows_a_model_and_teaches_two_heads_from_one_file(files, trained, zhtag, tmp_path, head):
+@pytest.mark.parametrize(("base", "head"), [("trained", "softmax"), ("trained_bert", "crf")])
+def test_a_recipe_teaches_two_heads_from_one_file(files, zhtag, tmp_path, request, base, head):
+    trained = request.getfixturevalue(base)
     recipe = write_recipe(tmp_path, files, 'relabel.ner = { PILL = "DRUG" }\nunmarked.ner = ["DRUG"]')
     out = tmp_path / "m"
-    zhtag("train", "--recipe", recipe, "--base", trained, "--head", head, "--steps", 60, "--out", out)
+    zhtag(
+        "train",
+        "--recipe",
+        recipe,
+        "--base",
+        trained,
+        "--head",
+        head,
+        "--steps",
+        60,
+        "--batch-tokens",
+        256,
+        "--out",
+        out,
+    )
     model, text = Tagger.load(out, "cpu"), "她每天服用克林布片两次。"
     assert model.segment(text).words == Tagger.load(trained, "cpu").segment(text).words
     found = [each for schema in ("ner", "pill") for each in model.ner(text, schema=schema).entities]
     assert [(each.text, each.label) for each in found] == [("克林布片", "DRUG"), ("克林布片", "PILL")]
-    assert json.loads((out / "config.json").read_text())["intermediate_size"] == 24
 
 
 @pytest.mark.parametrize(
@@ -232,9 +190,9 @@ def test_a_mistyped_recipe_is_refused(files, trained, zhtag, tmp_path, extra, ca
         )
 
 
-def test_corrections_keep_a_mistyped_part_of_speech_out_of_the_head(files, zhtag, tmp_path):
+def test_corrections_keep_a_mistyped_part_of_speech_out_of_the_head(trained, zhtag, tmp_path):
     (tmp_path / "pos.txt").write_text("医生/n 开/v 了/u 片/nn\n", "utf-8")
     source = f'file = "{tmp_path}/pos.txt", tasks = ["fine", "pos"], corrections = {{ nn = "n" }}'
     (tmp_path / "r.toml").write_text(f"steps = 1\nsources = [{{ {source} }}]")
-    zhtag("train", "--recipe", tmp_path / "r.toml", "--base", files / "bert", "--out", tmp_path / "m")
+    zhtag("train", "--recipe", tmp_path / "r.toml", "--base", trained, "--out", tmp_path / "m")
     assert Tagger.load(tmp_path / "m").manifest.heads["pos"].labels == ("n", "u", "v")

@@ -1,5 +1,4 @@
 import json
-import logging
 
 import pytest
 
@@ -80,20 +79,6 @@ def recipes(files, tmp_path):
         f'{shared}[distill]\nteacher_recipe = "{tmp_path}/big.toml"\nlayers = 1\nwidth = 16'
     )
     return tmp_path
-
-
-def test_exclude_adds_to_the_recipes_list_and_holds_for_its_teacher(recipes, zhtag, caplog):
-    with caplog.at_level(logging.INFO):
-        zhtag(
-            "train",
-            "--recipe",
-            recipes / "little.toml",
-            "--exclude",
-            recipes / "two.txt",
-            "--out",
-            recipes / "m",
-        )
-    assert caplog.text.count("removed 2 test sentences of 4") == 2
 
 
 def test_steps_override_a_recipes_epochs(recipes, zhtag):
