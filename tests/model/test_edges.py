@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zhtag.tasks.entities.decoding import best_entities
-from zhtag.text.decoding.schemes import bio
+from zhtag.text.schemes import bio
 from zhtag.text.document import encode
 
 MARK = regex.compile(r"[\p{P}\p{S}]")

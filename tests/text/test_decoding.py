@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from zhtag.text.decoding.probabilities import entity_probabilities
-from zhtag.text.decoding.schemes import bio, bmes
+from zhtag.text.schemes import bio, bmes
 from zhtag.text.decoding.viterbi import best_path
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
 

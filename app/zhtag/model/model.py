@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from zhtag.errors import ModelError
+from zhtag.model.edge_networks import WORDS, open_edge_network
 from zhtag.model.folder import ModelFolder
-from zhtag.text.decoding.schemes import bio, bmes
-from zhtag.text.document import Document, encode
+from zhtag.text.document import Document, Reader
 from zhtag.text.pinyin import syllable_numbers
+from zhtag.text.schemes import bio, bmes
 
 
 class Model:
     def __init__(self, folder: ModelFolder) -> None:
         self.manifest, self.lexicon = folder.manifest, folder.lexicon
-        self._character_ids = folder.character_ids
-        self._syllables = syllable_numbers(self.manifest.syllables)
+        self._reader = Reader(folder.character_ids, syllable_numbers(self.manifest.syllables))
+        self.word_network = open_edge_network(folder, WORDS)
         self.schemes = {
             name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
             for name, head in self.manifest.heads.items()
@@ -22,7 +23,7 @@ class Model:
         }
         self.word_heads = self.manifest.heads_of("words")
         self.entity_heads = self.manifest.heads_of("entities")
-        if self._syllables:
+        if self.manifest.syllables:
             if not find_spec("pypinyin"):
                 raise ModelError(f"the model {folder.path} reads pinyin, which needs zhtag's `pinyin` extra")
             self.read(["乐"])  # Loads its tables before the first request.
@@ -34,7 +35,7 @@ class Model:
 
     def needs_session(self, head: str) -> bool:
         """Whether onnxruntime gives that head's answer. The edge network gives its own."""
-        return True
+        return self.word_network is None or head not in self.word_network.heads
 
     def read(self, texts: Sequence[str]) -> Document:
-        return encode(texts, self._character_ids, self._syllables)
+        return self._reader.read(texts)

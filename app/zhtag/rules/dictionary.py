@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from zhtag.core.matching import FoldedText
+from zhtag.core.tries import Trie
 from zhtag.errors import InputError
-from zhtag.rules.trie import Trie
-from zhtag.text.arrays import Bools, Ints, code_points, covered
+from zhtag.text.arrays import Bools, Ints, code_points
 from zhtag.text.characters import LINE_BREAK, SPACE, shapes
 from zhtag.text.document import Document
-from zhtag.text.edges import JOIN
-from zhtag.text.folding import folded, terms
+from zhtag.text.folding import matching_folds, matching_keys
+from zhtag.text.trie_levels import trie_levels
 
 MAX_ENTRY_CHARACTERS = 100
 # Chinese is written without spaces, so one between two characters can only mean a word's edge.
@@ -91,7 +91,7 @@ def check_rule(rule: Rule) -> None:
 
 
 def _keys(rules: Iterable[Entry | NotAWord]) -> list[str]:
-    return [key.strip() for key in terms([rule.text for rule in rules])]
+    return [key.strip() for key in matching_keys([rule.text for rule in rules])]
 
 
 def _merged(one: Entry, other: Entry) -> Entry:
@@ -138,106 +138,92 @@ class Dictionary:
         }
         self._whole_count = len(by_key)
         self._rules = list(table.values())
-        self._trie = Trie(list(table))
-        self._not_words = Trie(list(not_words)) if not_words else None
+        self._keys, self._not_words = list(table), list(not_words)
+        self._make_tries()
         named = [*by_key.values(), *(part for split in splits for part in split.parts)]
         self.labels = frozenset(entry.label for entry in named if entry.label)
+
+    def _make_tries(self) -> None:
+        self._trie, self._not_word_trie = _trie(self._keys), _trie(self._not_words)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not isinstance(value, Trie)}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._make_tries()
 
     def __len__(self) -> int:
         return self._size
 
 
-class _Text:
-    """A document as entries are compared with it."""
+def _trie(keys: list[str]) -> Trie:
+    """Each key's value is its place in the list, from 1."""
+    lengths = np.array(list(map(len, keys)), np.intp)
+    counts, symbols, last_nodes = trie_levels(code_points("".join(keys)), lengths)
+    values = np.zeros(len(symbols), np.int32)
+    values[last_nodes - 1] = np.arange(1, len(keys) + 1)
+    return Trie(counts, symbols, values)
 
-    def __init__(self, document: Document) -> None:
-        text, kept = folded(document.text)
-        self.codes = code_points(text)
-        # The legal edge, as a unit's index, at each offset of the folded text; -1 where there is none.
-        self.opening, self.closing = np.full((2, len(text) + 1), -1)
-        legal = (document.edges != JOIN).nonzero()[0]
-        self._starts = kept.searchsorted(document.starts.take(legal[:-1]))
-        self.opening[self._starts] = legal[:-1]
-        self.closing[kept.searchsorted(document.ends.take(legal[1:] - 1))] = legal[1:]
 
-    def matches(self, trie: Trie) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
-        """For each length in turn: offsets in the folded text, starts and ends in units, and indexes."""
-        for offsets, stops, indexes in trie.matches(self.codes, self._starts):
-            ends = self.closing.take(stops)
-            legal = ends >= 0
-            offsets = offsets[legal]
-            yield offsets, self.opening.take(offsets), ends[legal], indexes[legal]
+def _folded(document: Document) -> FoldedText:
+    return FoldedText(document, matching_folds(), shapes())
 
-    def parts(self, split: Split, offset: int) -> list[tuple[int, int, Entry]]:
-        """None, if the split would cut an atom."""
-        cuts = accumulate((len(part.text) for part in split.parts), initial=offset)
-        spans = [(int(self.opening[low]), int(self.closing[high])) for low, high in pairwise(cuts)]
-        if min(map(min, spans)) < 0:
+
+def _parts(text: FoldedText, split: Split, offset: int) -> list[tuple[int, int, Entry]]:
+    """None, if the split would cut an atom."""
+    parts = []
+    for part in split.parts:
+        units = text.units_between(offset, offset + len(part.text))
+        if units is None:
             return []
-        return [(*span, part) for span, part in zip(spans, split.parts, strict=True)]
+        parts.append((*units, part))
+        offset += len(part.text)
+    return parts
 
 
 def find_matches(
     dictionaries: Sequence[Dictionary], document: Document, possible: Bools, ends_needed: int
 ) -> Matches:
-    """Disjoint matches with `ends_needed` of their ends on `possible` edges, in order.
+    """Disjoint matches, in order, with `ends_needed` of their ends on `possible` edges.
 
-    Each part of a split is a match.
     An earlier dictionary wins an overlap; within one, the match that starts first, then the longest.
+    Each part of a split is a match.
     """
-    text = _Text(document)
-    found = NO_MATCHES
+    text, taken = _folded(document), np.zeros(document.size + 1, np.uint8)
     chosen: list[tuple[int, int, Entry]] = []
     for dictionary in dictionaries:
-        taken = np.concatenate([[0], covered(found.starts, found.ends, len(document.starts)).cumsum()])
-        longest_end, longest_rule = np.zeros((2, len(text.codes)), np.intp)
-        for offsets, starts, ends, indexes in text.matches(dictionary._trie):
-            usable = possible[starts].astype(int) + possible[ends] >= ends_needed
-            if found.entries:
-                usable &= taken.take(starts) == taken.take(ends)
-            offsets = offsets[usable]
-            longest_end[offsets], longest_rule[offsets] = ends[usable], indexes[usable]
-
-        offsets = longest_end.nonzero()[0]
-        columns = offsets, text.opening[offsets], longest_end[offsets], longest_rule[offsets]
-        reached = 0
-        for offset, start, end, index in zip(*(column.tolist() for column in columns), strict=True):
-            if start >= reached:
-                rule, reached = dictionary._rules[index], end
-                chosen += [(start, end, rule)] if isinstance(rule, Entry) else text.parts(rule, offset)
-        if chosen:
-            firsts, lasts, entries = zip(*sorted(chosen), strict=True)
-            found = Matches(np.array(firsts), np.array(lasts), list(entries))
-    return found
+        for start, end, _ in chosen:
+            taken[start:end] = True
+        for start, end, number, offset in text.longest(
+            dictionary._trie, possible.view(np.uint8), ends_needed, taken
+        ):
+            rule = dictionary._rules[number - 1]
+            chosen += [(start, end, rule)] if isinstance(rule, Entry) else _parts(text, rule, offset)
+    if not chosen:
+        return NO_MATCHES
+    starts, ends, entries = zip(*sorted(chosen), strict=True)
+    return Matches(np.array(starts), np.array(ends), list(entries))
 
 
 def nested_matches(
     dictionaries: Sequence[Dictionary], document: Document, possible: Bools, ends_needed: int
 ) -> tuple[Ints, Ints]:
     """The starts and ends of the shortest entries at each place, though they overlap, in no order."""
-    text = _Text(document)
-    firsts, lasts = [_NONE], [_NONE]
+    text, found = _folded(document), []
     for dictionary in dictionaries:
-        counts = np.zeros(len(document.starts), np.intp)
-        for _, starts, ends, indexes in islice(text.matches(dictionary._trie), _NESTED_LONGEST):
-            usable = possible[starts].astype(int) + possible[ends] >= ends_needed
-            usable &= indexes < dictionary._whole_count
-            usable &= (ends - starts <= _NESTED_LONGEST) & (counts[starts] < _NESTED_AT_ONE_PLACE)
-            counts[starts[usable]] += 1
-            firsts.append(starts[usable])
-            lasts.append(ends[usable])
-    return np.concatenate(firsts), np.concatenate(lasts)
+        limits = _NESTED_AT_ONE_PLACE, _NESTED_LONGEST, dictionary._whole_count
+        found += text.shortest(dictionary._trie, possible.view(np.uint8), ends_needed, *limits)
+    starts, ends = np.array(found, np.intp).reshape(-1, 2).T
+    return starts, ends
 
 
 def non_words(dictionaries: Sequence[Dictionary], document: Document) -> set[tuple[int, int]]:
     """The ranges of units that must not be one word."""
-    tries = [dictionary._not_words for dictionary in dictionaries if dictionary._not_words]
-    if not tries:
-        return set()
-    text = _Text(document)
-    return {
-        span
-        for trie in tries
-        for _, starts, ends, _ in text.matches(trie)
-        for span in zip(starts.tolist(), ends.tolist(), strict=True)
-    }
+    found: set[tuple[int, int]] = set()
+    for dictionary in dictionaries:
+        if count := len(dictionary._not_words):
+            anywhere = np.ones(document.size + 1, np.uint8)
+            limits = count, MAX_ENTRY_CHARACTERS, count
+            found.update(_folded(document).shortest(dictionary._not_word_trie, anywhere, 0, *limits))
+    return found

@@ -1,15 +1,17 @@
 """A job's texts under a task's dictionaries: the edges that they allow, and each head's words."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from zhtag.errors import InputError
 from zhtag.model.batches import Job
 from zhtag.model.model import Model
 from zhtag.rules.dictionary import NO_MATCHES, Matches, find_matches, non_words
+from zhtag.tasks.cutting import Cutter, GapCutter, TagCutter, bounds_without
 from zhtag.tasks.spans import Ranges, Span
 from zhtag.tasks.task import DictionaryTask
 from zhtag.text.arrays import Bytes, Floats, covered
-from zhtag.text.decoding.words import edge_chances, word_starts
 from zhtag.text.edges import FREE, JOIN, WORD_CUT
 
 # With a smaller chance of a word's edge, the model is sure that a place lies inside a word.
@@ -34,14 +36,15 @@ class Reading:
         self.model, self.document, self._job = model, job.document, job
         self.dictionaries = task.dictionaries
         self.edges, self.matches = self.document.edges, NO_MATCHES
-        self.non_words = non_words(self.dictionaries, self.document)
+        self.non_words: Collection[tuple[int, int]] = ()
+        self._gap_scores: Floats | None = None
         self._cuts: dict[str, Ranges] = {}
-        if self.dictionaries and len(self.document.slots):
+        if self.dictionaries:
+            self.non_words = non_words(self.dictionaries, self.document)
             self.possible_edges = self.edges != JOIN
             self.ends_needed = _ENDS_NEEDED[task.dictionary_mode or "auto"]
             for head in dictionary_heads(task, model):
-                chances = edge_chances(self.logits(head), self.edges, model.schemes[head])
-                self.possible_edges[:-1] &= chances >= _POSSIBLE_EDGE
+                self.possible_edges[:-1] &= self._cutter(head).chances(self.edges) >= _POSSIBLE_EDGE
             self.matches = find_matches(
                 self.dictionaries, self.document, self.possible_edges, self.ends_needed
             )
@@ -49,6 +52,8 @@ class Reading:
 
     def logits(self, head: str) -> Floats:
         """A row for each unit."""
+        if not self.document.size:  # Nothing has run.
+            return np.zeros((0, len(self.model.manifest.heads[head].labels)), np.float32)
         return self._job.logits[head].take(self.document.slots, axis=0)
 
     def words(self, head: str) -> Ranges:
@@ -57,11 +62,17 @@ class Reading:
         return self._cuts[head]
 
     def words_under(self, head: str, edges: Bytes) -> Ranges:
-        if len(edges) == 1:
-            return np.zeros(0, np.intp), np.zeros(0, np.intp)
-        scheme = self.model.schemes[head]
-        starts = word_starts(self.logits(head), edges, scheme, self.document.links, self.non_words)
-        return starts, np.concatenate([starts[1:], [len(edges) - 1]])
+        cutter = self._cutter(head)
+        bounds = bounds_without(self.non_words, cutter, edges) if self.non_words else cutter.bounds(edges)
+        return bounds[:-1], bounds[1:]
+
+    def _cutter(self, head: str) -> Cutter:
+        network = self.model.word_network
+        if network is None or head not in network.heads:
+            return TagCutter(self.document, self.logits(head), self.model.schemes[head])
+        if self._gap_scores is None:
+            self._gap_scores = network.scores(self.document)
+        return GapCutter(self.document, self._gap_scores[network.heads.index(head)])
 
     def labelled_entries(self) -> list[Span]:
         starts, ends, entries = self.matches

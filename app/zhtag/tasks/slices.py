@@ -1,9 +1,8 @@
 """From ranges of units to each text's slices, at offsets of the original."""
 
-from itertools import pairwise
-
 import numpy as np
 
+from zhtag.core import slices as compiled
 from zhtag.tasks.results import Entity, ValuedEntity
 from zhtag.tasks.spans import Ranges, Span, ranges
 from zhtag.tasks.task import Offsets
@@ -14,16 +13,8 @@ def slices(
     document: Document, found: Ranges, offsets: Offsets
 ) -> list[tuple[list[str], list[tuple[int, int]]]]:
     """For each text, the strings of its ranges and their spans. The ranges are ordered by their starts."""
-    starts, ends = document.starts.take(found[0]), document.ends.take(found[1] - 1)
-    pieces = [document.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
-    origins = np.array(document.origins)
-    bounds = starts.searchsorted(origins)
-    if offsets == "utf16":
-        wide = (document.codes > 0xFFFF).nonzero()[0]
-        starts, ends, origins = (each + wide.searchsorted(each) for each in (starts, ends, origins))
-    origin = origins[:-1].repeat(np.diff(bounds))
-    spans = list(zip((starts - origin).tolist(), (ends - origin).tolist(), strict=True))
-    return [(pieces[a:b], spans[a:b]) for a, b in pairwise(bounds.tolist())]
+    starts, ends = np.ascontiguousarray(found[0]), np.ascontiguousarray(found[1])
+    return compiled.slices(document, starts, ends, offsets == "utf16")
 
 
 def length(text: str, offsets: Offsets) -> int:

@@ -17,6 +17,12 @@ def code_points(text: str) -> Codes:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
+def softmax(scores: Floats) -> Floats:
+    weights: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
+
+
 def covered(starts: Ints, ends: Ints, size: int) -> Bools:
     """Which of `size` positions lie in some range. The ranges may overlap."""
     depth = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)

@@ -1,104 +1,72 @@
 """Texts as the model and the decoder see them."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
 
 import numpy as np
 
+from zhtag.core.units import Alphabet
+from zhtag.core.units import Document as Document
 from zhtag.errors import InputError
-from zhtag.text.arrays import Bytes, Codes, Ids, Ints, code_points
-from zhtag.text.atoms import atom_edges
-from zhtag.text.characters import LINE_BREAK, MARK, SPACE, clustering, shapes
-from zhtag.text.edges import CUT, WORD_CUT
+from zhtag.text.arrays import Bytes, Ids, code_points
+from zhtag.text.atoms import join_atoms
+from zhtag.text.characters import SPACE, clustering, shapes
 from zhtag.text.graphemes import cluster_starts
-from zhtag.text.marks import IS_DIGIT, IS_LETTER, mark_edges
+from zhtag.text.marks import BETWEEN, IS_DIGIT, IS_LETTER, LINKABLE
 from zhtag.text.pinyin import SYLLABLE, read_syllables
-from zhtag.text.spelling import respelt
+from zhtag.text.spelling import UNUSUAL, respelt
 
 # Tokens that every model's vocabulary starts with.
 PAD, UNK, CLS, SEP, BLANK = range(5)
 
-_KEYCAP = 0x20E3
-_GAP = np.zeros(256, np.uint8)
-_GAP[[SPACE, LINE_BREAK]] = WORD_CUT, CUT
+# Why a text may need more than the core's loops.
+_CLUSTERS, _UNUSUAL, _SURROGATE = 1, 2, 4
 
 
-@dataclass(slots=True)
-class Document:
-    """Any number of texts, each closed by a line break, so that one array operation serves them all.
+@cache
+def _rarities() -> Bytes:
+    table = clustering() * np.uint8(_CLUSTERS)
+    table[code_points(UNUSUAL)] |= _UNUSUAL
+    table[0xD800:0xE000] |= _SURROGATE
+    return table
 
-    A unit is a visible grapheme cluster. Units are what gets a tag, so no edge can fall inside a cluster,
-    and no word or entity can start or end with whitespace.
-    """
 
-    texts: Sequence[str]
-    text: str
-    codes: Codes  # Of `text`.
-    origins: list[int]  # Where each text starts in `text`, and where the last one's line break ends.
-    starts: Ints  # Each unit's range in `text`.
-    ends: Ints
-    edges: Bytes  # The edge before each unit, and after the last.
-    tokens: Ids  # One for each unit and one for each run of whitespace after a unit.
-    slots: Ints  # Each unit's place in `tokens`.
-    shapes: Bytes  # Each unit's.
-    links: Ints  # The units that no word may start or end with, unless they are all of it.
-    spelt: str  # `text` as rules and the model read it.
+class Reader:
+    """Makes documents for one model."""
+
+    def __init__(self, character_ids: Ids, syllables: Mapping[str, int] | None = None) -> None:
+        alphanumeric = (IS_LETTER | IS_DIGIT).view(np.uint8)
+        self._alphabet = Alphabet(character_ids, shapes(), _rarities(), alphanumeric, BETWEEN, LINKABLE)
+        self._syllables = syllables
+
+    def read(self, texts: Sequence[str]) -> Document:
+        try:
+            text = "\n".join([*texts, ""])
+        except TypeError:
+            index, wrong = next(pair for pair in enumerate(texts) if not isinstance(pair[1], str))
+            raise InputError(f"the text at index {index} is {type(wrong).__name__}, not a string") from None
+        rarities = self._alphabet.rarities_in(text)
+        if rarities & _SURROGATE:
+            first = re.findall("[\ud800-\udfff]", text)[0]
+            raise InputError(f"the text holds a lone surrogate, U+{ord(first):04X}")
+        spelt = respelt(text) if rarities & _UNUSUAL else text
+        clusters = cluster_starts(text) if rarities & _CLUSTERS else None
+        document = Document(texts, text, spelt, self._alphabet, clusters)
+        if runs := document.ascii_runs():
+            join_atoms(document.shapes.tobytes(), runs, document.edges)
+        if self._syllables:
+            _add_syllables(document, self._syllables)
+        return document
+
+
+def _add_syllables(document: Document, syllables: Mapping[str, int]) -> None:
+    spelt = code_points(document.spelt)
+    visible = (shapes().take(spelt) > SPACE).nonzero()[0]
+    codes = np.full(document.token_count, SPACE, np.uint32)
+    codes[document.slots] = spelt.take(visible.take(visible.searchsorted(document.starts)))
+    document.tokens[:] += read_syllables(codes, syllables) * SYLLABLE
 
 
 def encode(texts: Sequence[str], character_ids: Ids, syllables: Mapping[str, int] | None = None) -> Document:
-    try:
-        text = "\n".join([*texts, ""])
-        codes = code_points(text)
-    except TypeError:
-        index, wrong = next(pair for pair in enumerate(texts) if not isinstance(pair[1], str))
-        raise InputError(f"the text at index {index} is {type(wrong).__name__}, not a string") from None
-    except UnicodeEncodeError as error:
-        raise InputError(f"the text holds a lone surrogate, U+{ord(text[error.start]):04X}") from None
-    spelt = respelt(text)
-    read = codes if spelt is text else code_points(spelt)
-    shape = shapes().take(read)
-    # A unit is represented by its first visible code point.
-    leads = starts = (shape > SPACE).nonzero()[0]
-    ends = leads + 1
-    if clustering().take(codes).any():
-        bounds = cluster_starts(text, shape).nonzero()[0]
-        clusters, firsts = np.unique(bounds.searchsorted(leads, "right"), return_index=True)
-        leads, starts, ends = leads[firsts], bounds[clusters - 1], bounds[clusters]
-        # A keycap is an emoji, unless its digit continues a number or a word.
-        keycaps = leads[codes[ends - 1] == _KEYCAP]
-        shape[keycaps[~(IS_LETTER | IS_DIGIT)[shape[keycaps - 1]]]] = MARK
-
-    edges = np.full(len(leads) + 1, CUT, np.uint8)
-    edges[1:] = np.maximum.reduceat(_GAP.take(shape), leads)
-    gaps = edges.astype(np.bool_).cumsum()
-    slots = np.arange(-1, len(leads) - 1) + gaps[:-1]
-    size = len(leads) + int(gaps[-1]) - 1
-
-    tokens = np.full(size, BLANK, np.int32)
-    tokens[slots] = np.maximum(character_ids.take(read.take(leads)), UNK)
-    if syllables:
-        token_codes = np.full(size, SPACE, np.uint32)
-        token_codes[slots] = read.take(leads)
-        tokens += read_syllables(token_codes, syllables) * SYLLABLE
-    token_shape = np.full(size, SPACE, np.uint8)
-    token_shape[slots] = unit_shapes = shape.take(leads)
-    beside_marks, links = mark_edges(token_shape)
-    atoms = atom_edges(token_shape)[:-1]
-    np.maximum(edges[:-1], np.where(atoms, atoms, beside_marks).take(slots), out=edges[:-1])
-
-    origins = list(accumulate((len(each) + 1 for each in texts), initial=0))
-    return Document(
-        texts,
-        text,
-        codes,
-        origins,
-        starts,
-        ends,
-        edges,
-        tokens,
-        slots,
-        unit_shapes,
-        slots.searchsorted(links),
-        spelt,
-    )
+    return Reader(character_ids, syllables).read(texts)

@@ -1,14 +1,19 @@
 """Folding of width, case and script, one code point to one, so that offsets never move."""
 
+import re
 import unicodedata
 from functools import cache
 
 import numpy as np
 import opencc
 
-from zhtag.text.arrays import Codes, Ints, code_points
-from zhtag.text.characters import CODE_POINTS, INVISIBLE, SPACE, matching, shapes
+from zhtag.core.matching import fold
+from zhtag.text.arrays import Codes, Ids, code_points
+from zhtag.text.characters import CODE_POINTS, matching, shapes
 from zhtag.text.spelling import respelt
+
+_ALSO_SIMPLIFIED = "么著"  # Only the word says whether these are Taiwan's 幺 and 着.
+_ACCOUNT = re.compile("(?<![蚊营床纱幔毡罗篷升])帐(?![篷幕子帘幔下])")  # Not a tent or a curtain.
 
 
 def _narrow_lower(character: str) -> str:
@@ -36,19 +41,53 @@ def folds() -> Codes:
     return table
 
 
-def folded(text: str) -> tuple[str, Ints]:
-    """Text as it is compared, and where each of its characters came from."""
-    codes = code_points(respelt(text))
-    shape = shapes().take(codes)
-    kept = (shape != INVISIBLE).nonzero()[0]
-    space = shape[kept] == SPACE
-    kept = np.delete(kept, (space[1:] & space[:-1]).nonzero()[0] + 1)
-    plain = folds().take(codes[kept])
-    blank = (shape[kept] <= SPACE).nonzero()[0]
-    plain[blank] = shape[kept[blank]]
-    return plain.tobytes().decode("utf-32-le"), kept
+@cache
+def regional_folds() -> Ids:
+    """As `folds`, with Hong Kong's and Taiwan's forms too. Models' tables of tokens do not have these."""
+    table = folds().astype(np.int32)
+    han = [chr(code) for code in range(0x3400, 0xA000) if chr(code) not in _ALSO_SIMPLIFIED]
+    for standard in ("hk2s", "tw2s"):
+        converted = opencc.OpenCC(standard).convert("\n".join(han)).split("\n")
+        forms, usual = table[code_points("".join(han))], table[[ord(each[0]) for each in converted]]
+        for form, simplified in zip(forms[forms != usual], usual[forms != usual], strict=True):
+            table[table == form] = simplified
+    return table
+
+
+@cache
+def matching_folds() -> Ids:
+    """For dictionaries, which only compare. Few words differ only in one of these characters."""
+    table = regional_folds().copy()
+    table[table == ord("著")] = ord("着")
+    table[table == ord("帐")] = ord("账")
+    return table
+
+
+def _folded(words: list[str], table: Ids) -> list[str]:
+    codes, _ = fold(respelt("\n".join([*words, ""])), table, shapes())
+    return codes.tobytes().decode("utf-32-le").split("\n")[:-1]
+
+
+def matching_keys(words: list[str]) -> list[str]:
+    return _folded(words, matching_folds())
+
+
+@cache
+def _converter(name: str) -> opencc.OpenCC:
+    return opencc.OpenCC(name)
+
+
+def _settled(term: str) -> str:
+    """Taiwan's 看著 is 看着 and its 帳號 is 账号, but 著名 and 帐篷 stay as they are."""
+    term = _ACCOUNT.sub("账", term)
+    # OpenCC knows the words with 著 only in Traditional script.
+    converted = _converter("tw2s").convert(_converter("s2t").convert(term))
+    if len(converted) != len(term):
+        return term
+    return "".join(new if old == "著" else old for old, new in zip(term, converted, strict=True))
 
 
 def terms(words: list[str]) -> list[str]:
     """Each word in lower case, half width and Simplified script, without its invisible characters."""
-    return folded("\n".join([*words, ""]))[0].split("\n")[:-1]
+    folded = _folded(words, regional_folds())
+    return [_settled(term) if "著" in term or "帐" in term else term for term in folded]

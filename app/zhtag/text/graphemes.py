@@ -3,21 +3,22 @@
 import numpy as np
 import regex
 
-from zhtag.text.arrays import Bools, Bytes
-from zhtag.text.characters import CLUSTERING, LINE_BREAK, SPACE
+from zhtag.text.arrays import Bytes, code_points
+from zhtag.text.characters import CLUSTERING, LINE_BREAK, SPACE, shapes
 
 _REGION = regex.compile(rf"{CLUSTERING}++(?:.{CLUSTERING}++)*+", regex.DOTALL)
 # \X counts back to the start of a run of flags for each flag, which is quadratic: pair them first.
 _CLUSTER = regex.compile(r"\p{GCB=RI}{2}(?=\p{GCB=RI})|\X")
 
 
-def cluster_starts(text: str, shape: Bytes) -> Bools:
+def cluster_starts(text: str) -> Bytes:
     """Which code points begin a cluster. Whitespace stands alone, so that a mark after it is kept."""
     starts = np.ones(len(text), np.bool_)
     for region in _REGION.finditer(text):
         low, high = max(region.start() - 1, 0), region.end() + 1
         starts[low:high] = False
         starts[[low + cluster.start() for cluster in _CLUSTER.finditer(text[low:high])]] = True
+    shape = shapes().take(code_points(text))
     blank = (shape == SPACE) | (shape == LINE_BREAK)
     starts[1:] |= blank[1:] | blank[:-1]
-    return starts
+    return starts.view(np.uint8)

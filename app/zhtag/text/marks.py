@@ -1,24 +1,16 @@
 """Punctuation, symbols and emoji, which stay apart from words but for a few that belong in them."""
 
-import re
-
 import numpy as np
 
 from zhtag.text.arrays import Bytes
 from zhtag.text.characters import DASH, DOT, MARK, OTHER, STAND_IN, UNIT_SIGN, WIDE_COMMA, WIDE_QUESTION
-from zhtag.text.edges import FREE, WORD_CUT
+from zhtag.text.edges import FREE, JOIN, WORD_CUT
 
 IS_LETTER = np.array([bytes([shape]).isalpha() for shape in range(256)])
 IS_DIGIT = np.array([bytes([shape]).isdigit() for shape in range(256)])
 IS_MARK = np.zeros(256, np.bool_)
 IS_MARK[0x21:0x7F] = ~(IS_LETTER | IS_DIGIT)[0x21:0x7F]
 IS_MARK[[WIDE_COMMA, WIDE_QUESTION, MARK, DOT, DASH, UNIT_SIGN, STAND_IN]] = True
-
-# A mark that may lie inside a word: K-9, AT&T, 3∶1, 安娜·贝尔曼.
-_LINK = re.compile(
-    rb"[-+_&./%c%c](?:(?<=[a-zA-Z01].)(?=[a-zA-Z01])|(?<=[a-zA-Z01%c]%c)(?=[a-zA-Z01%c]))"
-    % (DOT, DASH, OTHER, DOT, OTHER)
-)
 
 
 def _edge_table() -> Bytes:
@@ -32,17 +24,17 @@ def _edge_table() -> Bytes:
     apart[np.ix_(IS_LETTER, [*b"+#"])] = False
     apart[np.ix_([*b"+-"], IS_DIGIT)] = False
     apart[STAND_IN, ~IS_MARK] = apart[~IS_MARK, STAND_IN] = False
-    return np.where(apart, WORD_CUT, FREE).astype(np.uint8)
+    table = np.where(apart, WORD_CUT, FREE).astype(np.uint8)
+    table[np.ix_(IS_LETTER | IS_DIGIT, IS_LETTER | IS_DIGIT)] = JOIN
+    return table
 
 
-_BETWEEN = _edge_table()
+def _link_table() -> Bytes:
+    """The neighbours between which a mark may lie inside a word: K-9, AT&T, 3∶1, 安娜·贝尔曼."""
+    table = np.zeros((256, 256), np.uint8)
+    table[[*b"-+_&./", DOT, DASH]] = IS_LETTER | IS_DIGIT
+    table[DOT, OTHER] = True
+    return table
 
 
-def mark_edges(shape: Bytes) -> tuple[Bytes, list[int]]:
-    """The edge before each shape, and the links: marks that are the middle of a word or else stand alone."""
-    edges = np.zeros(len(shape), np.uint8)
-    edges[1:] = _BETWEEN[shape[:-1], shape[1:]]
-    links = [link.start() for link in _LINK.finditer(shape.tobytes())]
-    for link in links:
-        edges[link] = edges[link + 1] = FREE
-    return edges, links
+BETWEEN, LINKABLE = _edge_table(), _link_table()

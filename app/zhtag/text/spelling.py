@@ -16,6 +16,7 @@ _USUAL = (
     | dict(enumerate(_KANGXI, 0x2F00))
     | dict.fromkeys(map(ord, _DOTS), "·")
 )
+UNUSUAL = "".join(map(chr, _USUAL))
 
 _HAN = "[\u2e80-\u2fd5㐀-鿿]"
 _INITIAL = "[A-Za-zＡ-Ｚａ-ｚ]"

@@ -11,7 +11,7 @@ import numpy as np
 from zhtag.tagger import Tagger
 from zhtag.tasks.entities.task import Ner
 from zhtag.tasks.results import Entity
-from zhtag.text.decoding.probabilities import softmax
+from zhtag.text.arrays import softmax
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.sentence import Sentence, Span
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from zhtag.model.manifest import Head
-from zhtag.text.decoding.schemes import bio, bmes
 from zhtag.text.edges import FREE
+from zhtag.text.schemes import bio, bmes
 from zhtag_export.network.layout import Layout
 
 _ILLEGAL = 1e-12  # Not zero, since samples that were cut at a window's end may be joined mid-entity.

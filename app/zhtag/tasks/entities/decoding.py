@@ -2,23 +2,20 @@
 
 import numpy as np
 
+from zhtag.core.viterbi import Lattice
 from zhtag.tasks.entities.faults import Constraint, Faults
 from zhtag.tasks.reading import Reading
 from zhtag.tasks.spans import Span
-from zhtag.text.arrays import Bytes, Floats, Ints
-from zhtag.text.decoding.probabilities import entity_probabilities
-from zhtag.text.decoding.schemes import Scheme
-from zhtag.text.decoding.viterbi import best_path
+from zhtag.text.arrays import Bytes, Floats
 from zhtag.text.document import Document
 from zhtag.text.edges import JOIN
+from zhtag.text.schemes import Scheme
 
 _RETRIES = 3
 
 
 def head_entities(reading: Reading, head: str) -> list[Span]:
     """All that a head finds, whatever their scores."""
-    if not len(reading.document.slots):
-        return []
     return best_entities(reading.logits(head), reading.edges, reading.model.schemes[head], reading.document)
 
 
@@ -29,28 +26,21 @@ def best_entities(logits: Floats, edges: Bytes, scheme: Scheme, document: Docume
     """
     faults = Faults(document, edges)
     for retries_left in range(_RETRIES, -1, -1):
-        scores = scheme.masked(logits, edges)
-        path = best_path(scores, edges, scheme)
-        starts, ends = _spans(path, scheme)
-        if not len(starts):
-            return []
-        labels = [scheme.labels[label][2:] for label in path[starts].tolist()]
-        constraints = list(map(faults.of, starts.tolist(), ends.tolist(), labels))
+        lattice = Lattice(logits, edges, scheme)
+        found = lattice.entities()
+        labels = [scheme.labels[label][2:] for _, _, label in found]
+        constraints = [
+            faults.of(start, end, label) for (start, end, _), label in zip(found, labels, strict=True)
+        ]
         if not retries_left or not any(constraints):
             break
         logits, edges = _constrained(logits, edges, [each for found in constraints for each in found])
-    chances = entity_probabilities(scores, edges, scheme, path, starts, ends).round(4).tolist()
-    entities = map(Span, starts.tolist(), ends.tolist(), labels, chances)
-    return [entity for entity, at_fault in zip(entities, constraints, strict=True) if not at_fault]
-
-
-def _spans(path: Ints, scheme: Scheme) -> tuple[Ints, Ints]:
-    opens = scheme.opens.take(path)
-    starts = opens.nonzero()[0]
-    if not len(starts):
-        return starts, starts
-    stops = np.concatenate([(opens | (path == 0)).nonzero()[0], [len(path)]])
-    return starts, stops[stops.searchsorted(starts, "right")]
+    rows = zip(found, labels, lattice.chances(found), constraints, strict=True)
+    return [
+        Span(start, end, label, round(chance, 4))
+        for (start, end, _), label, chance, at_fault in rows
+        if not at_fault
+    ]
 
 
 def _constrained(logits: Floats, edges: Bytes, constraints: list[Constraint]) -> tuple[Floats, Bytes]:

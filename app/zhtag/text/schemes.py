@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from zhtag.text.arrays import Bools, Bytes, Floats, Ints
+from zhtag.text.arrays import Bools, Floats
 from zhtag.text.edges import CUT, FREE, JOIN, KINDS, WORD_CUT
 
 Learned = Sequence[Sequence[float]] | None
@@ -21,14 +21,6 @@ class Scheme:
     learned: bool
     masks: Floats  # [edge before * KINDS + edge after, label]
     opens: Bools  # Labels that start a span.
-
-    def masked(self, logits: Floats, edges: Bytes) -> Floats:
-        """Logits with minus infinity for each label that the edges around it rule out."""
-        return logits + self.masks.take(edges[:-1] * KINDS + edges[1:], axis=0)
-
-    def illegal(self, path: Ints, edges: Bytes) -> Ints:
-        """Positions whose label may not follow the one before."""
-        return (~self.allowed[edges[1:-1], path[:-1], path[1:]]).nonzero()[0] + 1
 
 
 def _scheme(

@@ -1,0 +1,55 @@
+"""From ranges of units to each text's slices, at offsets of the original."""
+
+import cython
+from cython.cimports.zhtag.core.types import Flag, Index, Ints
+from cython.cimports.zhtag.core.units import Document
+
+# Most spans are short and lie early in their text. Sharing their tuples spares making and collecting them.
+SHARED_STARTS = cython.declare(Index, 256)
+SHARED_LENGTHS = cython.declare(Index, 8)
+_SHARED_SPANS = cython.declare(
+    list, [(start, start + length) for start in range(SHARED_STARTS) for length in range(SHARED_LENGTHS)]
+)
+
+
+@cython.cfunc
+@cython.inline
+def _span(start: Index, end: Index) -> object:
+    if start < SHARED_STARTS and end - start < SHARED_LENGTHS:
+        return _SHARED_SPANS[start * SHARED_LENGTHS + end - start]
+    return start, end
+
+
+@cython.cfunc
+def _utf16_length(document: Document, start: Index, end: Index) -> Index:
+    length: Index = end - start
+    at: Index
+    for at in range(start, end):
+        length += document._codes[at] > 0xFFFF
+    return length
+
+
+def slices(
+    document: Document, starts: Ints, ends: Ints, utf16: Flag
+) -> list[tuple[list[str], list[tuple[int, int]]]]:
+    """For each text, the strings of its ranges and their spans. The ranges are ordered by their starts."""
+    results = []
+    origin: Index = 0  # Of the text, in the document.
+    index: Index = 0
+    for text in document.texts:
+        stop: Index = origin + len(text)
+        pieces, spans = [], []
+        reached: Index = origin
+        offset: Index = 0  # Of `reached`, as the caller counts.
+        while index < len(starts) and document._starts[starts[index]] < stop:
+            start: Index = document._starts[starts[index]]
+            end: Index = document._ends[ends[index] - 1]
+            offset += _utf16_length(document, reached, start) if utf16 else start - reached
+            length: Index = _utf16_length(document, start, end) if utf16 else end - start
+            pieces.append(document.text[start:end])
+            spans.append(_span(offset, offset + length))
+            reached = start
+            index += 1
+        results.append((pieces, spans))
+        origin = stop + 1
+    return results

@@ -1,0 +1,43 @@
+ctypedef Py_ssize_t Index
+ctypedef int Int
+ctypedef unsigned char Byte
+ctypedef bint Flag
+ctypedef unsigned long long Key
+ctypedef float Float
+ctypedef double Double
+ctypedef float *Numbers  # The only kind of array that has no bounds checks.
+
+# Arrays, under the names that zhtag.text.arrays gives to numpy's.
+ctypedef unsigned char[::1] Bytes
+ctypedef int[::1] Ids
+ctypedef Py_ssize_t[::1] Ints
+ctypedef float[::1] Floats
+ctypedef double[::1] Doubles
+ctypedef unsigned char[:, ::1] ByteRows
+ctypedef int[:, ::1] IdRows
+ctypedef Py_ssize_t[:, ::1] IntRows
+ctypedef float[:, ::1] FloatRows
+ctypedef double[:, ::1] DoubleRows
+ctypedef float[:, :, ::1] FloatTables
+ctypedef double[:, :, ::1] DoubleTables
+ctypedef const signed char[:, ::1] QuantisedRows
+
+cdef enum:  # As in zhtag.text.edges.
+    FREE, JOIN, WORD_CUT, CUT, EDGE_KINDS
+
+cdef enum:  # As in zhtag.text.document.
+    PAD, UNK, CLS, SEP, BLANK
+
+cdef enum:  # As in zhtag.text.characters.
+    INVISIBLE = 0x00
+    LINE_BREAK = 0x0A
+    SPACE = 0x20
+    WIDE_COMMA = 0x81
+    WIDE_QUESTION = 0x82
+    MARK = 0x83
+
+cdef enum:  # As in zhtag.text.lexicon.
+    LONGEST_WORD = 10
+    PLACES = 3
+    LENGTHS = 4
+    WORD_KINDS = 16
