@@ -1,56 +1,71 @@
-"""Currencies, units and measure words."""
+"""Units of measurement and measure words."""
 
-import re
-from collections.abc import Iterable
+from zhtag.rules.values.patterns import any_of, either, table
 
+_KINDS = {
+    "length": """
+        km 公里 千米 km ㎞; m 米 公尺 m; cm 厘米 公分 cm ㎝; mm 毫米 公厘 mm ㎜; μm 微米 μm;
+        nm 纳米 奈米 nm; dm 分米; in 英寸 英吋 吋; ft 英尺 英呎 呎; mi 英里; 丈 丈; 尺 尺; 寸 寸;
+        台尺 台尺; 海里 海里 海浬; 光年 光年""",
+    "area": """
+        km² 平方公里 平方千米 km² km2; m² 平方米 平方公尺 平米 平方 平 m² m2 ㎡;
+        cm² 平方厘米 平方公分 cm² cm2; mm² 平方毫米 mm²; ft² 平方英尺 平方呎; mi² 平方英里; in² 平方英寸;
+        ha 公顷; 亩 亩; 英亩 英亩; 坪 坪""",
+    "volume": """
+        m³ 立方米 立方公尺 立方 m³ m3; cm³ 立方厘米 立方公分 cm³; km³ 立方公里 立方千米; L 升 公升 l;
+        mL 毫升 ml; 加仑 加仑""",
+    "weight": """
+        t 吨 公吨; kg 公斤 千克 kg ㎏; g 克 公克 g; mg 毫克 mg ㎎; μg 微克 μg; lb 磅; oz 盎司; 斤 斤;
+        台斤 台斤; 两 两; 克拉 克拉""",
+    "degrees": "°C 摄氏度 ℃ °c 度c; °F 华氏度 ℉ °f 度f; ° °; 度 度",
+    "age": "岁 岁 周岁",
+    "other": """
+        m/s m/s 米/秒 米每秒; km/h km/h 公里/小时 公里每小时 千米/小时 千米每小时; W 瓦 瓦特 w;
+        kW 千瓦 kw; MW 兆瓦; GW 吉瓦; Wh 瓦时; kWh 千瓦时 千瓦小时 kwh; MWh 兆瓦时; GWh 吉瓦时;
+        V 伏 伏特 v; kV 千伏 kv; kVA 千伏安 kva; mAh 毫安时 mah; mA 毫安; Hz 赫兹 hz;
+        kHz 千赫 千赫兹 khz; MHz 兆赫 兆赫兹 mhz; GHz ghz; kcal 千卡 大卡 kcal; kJ 千焦 kj; dB 分贝 db;
+        hPa 百帕 hpa; kPa 千帕 kpa; MPa 兆帕 mpa; KB kb; MB mb 兆字节; GB gb; TB tb; Kbps kbps;
+        Mbps mbps; Gbps gbps; mmHg mmhg 毫米汞柱; 马力 马力; 像素 像素; 字节 字节; 倍 倍""",
+}
+# From each spelling to its symbol, and to what it measures.
+MEASURES = {name: symbol for rows in _KINDS.values() for name, symbol in table(rows).items()}
+KINDS = {name: kind for kind, rows in _KINDS.items() for name in table(rows)}
 
-def _table(rows: str) -> dict[str, str]:
-    """Rows are parted by semicolons. Each holds a symbol, then its spellings."""
-    return {name: symbol for symbol, *names in map(str.split, rows.split(";")) for name in names}
-
-
-def any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
-
-
-# Several countries' money goes by the names in the row "?".
-CURRENCIES = _table(
-    "CNY 元 圆 块 块钱 元钱 人民币 元人民币 块人民币 rmb cny 元rmb ¥; USD 美元 美金 美刀 usd us$ $;"
-    "EUR 欧元 eur €; GBP 英镑 镑 gbp £; JPY 日元 日圆 日币 円 jpy jp¥; KRW 韩元 韩圆 韩币 krw ₩;"
-    "HKD 港元 港币 元港币 hkd hk$; TWD 台币 新台币 元台币 元新台币 twd ntd nt$; MOP 澳门元 澳门币;"
-    "AUD 澳元 澳币 澳大利亚元 aud a$; CAD 加元 加币 加拿大元 cad c$; SGD 新元 新币 新加坡元 sgd s$;"
-    "NZD 新西兰元 纽币 nzd; CHF 瑞士法郎 瑞郎 chf; RUB 卢布; THB 泰铢; VND 越南盾; INR 印度卢比 ₹;"
-    "IDR 印尼盾; MYR 林吉特 令吉 马币; BRL 雷亚尔; ZAR 兰特;"
-    "? 法郎 马克 卢比 比索 克朗 里拉 第纳尔 先令 美分 便士"
-)
-SIGNS = [name for name in CURRENCIES if name[-1] in "¥$€£₩₹币" or name.isascii()]
-
-MEASURES = _table(
-    "km 公里 千米 km ㎞; m 米 公尺 m; cm 厘米 公分 cm ㎝; mm 毫米 mm ㎜; μm 微米 μm; nm 纳米 nm;"
-    "km² 平方公里 平方千米 km² km2; m² 平方米 平方公尺 平米 平方 平 m² m2 ㎡; cm² 平方厘米 cm²; ha 公顷;"
-    "m³ 立方米 立方公尺 立方 m³ m3; L 升 公升 l; mL 毫升 ml; t 吨 公吨; kg 公斤 千克 kg ㎏; g 克 公克 g;"
-    "mg 毫克 mg ㎎; μg 微克 μg; °C 摄氏度 ℃ °c; °F 华氏度 ℉ °f; ° °; m/s m/s 米/秒 米每秒;"
-    "km/h km/h 公里/小时 公里每小时 千米/小时; W 瓦 瓦特 w; kW 千瓦 kw; MW 兆瓦; GW 吉瓦; kWh 千瓦时 kwh;"
-    "V 伏 伏特 v; kV 千伏 kv; mAh 毫安时 mah; mA 毫安; Hz 赫兹 hz; kHz 千赫 khz; MHz 兆赫 mhz; GHz ghz;"
-    "kcal 千卡 大卡 kcal; kJ 千焦 kj; dB 分贝 db; hPa 百帕 hpa; kPa 千帕 kpa; MPa 兆帕 mpa;"
-    "KB kb; MB mb; GB gb; TB tb; Kbps kbps; Mbps mbps; Gbps gbps; mmHg mmhg 毫米汞柱;"
-    "in 英寸; ft 英尺; mi 英里; lb 磅; oz 盎司; 斤 斤; 两 两; 亩 亩; 尺 尺; 寸 寸; 海里 海里; 光年 光年;"
-    "克拉 克拉; 加仑 加仑; 马力 马力; 像素 像素; 字节 字节; 兆 兆; 度 度; 岁 岁 周岁; 倍 倍"
-)
-
-COUNTERS = (
-    *"个位名人口户家次遍趟件只条张台辆架艘部本册页篇首封份套双对副瓶杯碗盒箱包袋罐桶支根颗粒枚片棵株朵头匹",
-    *"间栋幢座所层项种类款批笔单场轮局集例起宗票股字门节顿晚处组幅道圈步分里",
-    *(vehicle + "次" for vehicle in "人架班场台辆车"),
-    "周年",
+COUNTERS = frozenset(
+    [
+        *"个位名人口户家次遍趟件只条张台辆架艘部本册页篇首封份套双对副瓶杯碗盒箱包袋罐桶支根颗粒枚片棵株朵头匹",
+        *"间栋幢座所层项种类款批笔单场轮局集例起宗票股字门节顿晚处组幅道圈步分里",
+        *(vehicle + "次" for vehicle in "人架班场台辆车"),
+        "周年",
+    ]
 )
 
-# After a Chinese numeral, these words show that their first character is no unit.
-NO_UNIT = (
-    "(?!元[素旦]|人口|平[台均板]|(?<![0-9]{2})平(?![方米])|分[之钟]|(?<![0-9])(?:元[宵老首化]|克[服隆制]|度[假过]|升[级值学]|米[饭粉兰]|人[民员物类才工]"
-    "|名[称单牌字义]|位[于置]|家[庭长乡族具电]|台[湾风阶]|部[分门队委署]|条[件例约]|项目|只[是有能要]|对[于话]"
-    "|本[来身地质科]|所[以有谓]|首[先都]|处[理于]|组[织成合]|头[条发]|门[票口]|分[别析布配享为成类子公期支数]"
-    "|起[来步诉]|单[位元独]|层[次面]|场[景所]|节[目点约省气]|包[括含邮]|支[持付出]|根[据本]|类[似型别]|种[植族]"
-    "|间接|轮[胎车]|集[团中成]|股[份票东]|字母|户外|口径|步[骤枪]|片区|批[准评]|笔记|副[主总]|道[路口]"
-    "|里[面的店桥庄屯堡铺河]|局长|例如|座[位谈]|两[个种者]|马克思))"
+# The measure words that 半 may follow, as in 两杯半.
+HALVED = frozenset("个杯瓶碗圈盒包袋箱桶罐层片颗根块页")
+
+# Words whose first character is no unit, whatever number they follow.
+_WORDS = """
+    晚会 票房 里程 部落 字头 口味 口腔 平衡 元年 元月 元宝 毛发 条款 个股 升高 起飞 起源 步兵 对冲
+    元素 元旦 元宵 元宇宙 人口 平台 平均 平板 平民 分之 升级 升格 升至 升到 道歉 克服 克隆 度假 度过
+    台湾 台北 台南 台中 台风 本土 本地 本届 本赛 名单 名校 家庭 首度 首次 首播 首发 首演 首届 首都
+    首飞 首先 对决 对比 对手 节目 门票 门槛 股份 股东 股权 股市 单位 单曲 单元 项目 条件 位于 位置
+    位数 处理 组织 组成 集团 起火 支持 支付 支出 根据 包括 包含 包邮 套餐 分别 分析 分布 分享 分为
+    分手 分店 类似 批准 局长 例如 双十 双打 双冠 字母 丈夫 部门 部队 部委 折叠 毛利 毛巾 毛衣 角色
+    成员 成立 成为 成功 成果 成长 成本 成绩 成都 成就 成交 元老 元首
+"""
+# Straight after Arabic digits these are mostly a unit and the next word, as in 3人工作.
+_OTHER_WORDS = """
+    元化 克制 升值 升学 米饭 米粉 米兰 人民 人员 人物 人类 人才 人工 名称 名牌 名字 名义 家长 家乡
+    家族 家具 家电 台阶 部分 部署 条例 条约 只是 只有 只能 只要 对于 对话 本来 本身 本质 本科 所以
+    所有 所谓 处于 组合 头条 头发 头部 门口 分配 分成 分类 分子 分期 分支 分数 起来 起步 单独 层次
+    层面 场景 场所 节点 节约 节省 节气 根本 类型 类别 种植 种族 间接 轮胎 轮车 集中 集成 股票 户外
+    口径 步骤 步枪 片区 批评 笔记 副主 副总 道路 道口 里面 里的 里店 里桥 里庄 里屯 里堡 里铺 里河
+    座位 座谈 两个 两种 两者 起诉
+"""
+NOT_A_UNIT = either(
+    any_of(_WORDS.split()),
+    f"(?<![0-9]){any_of(_OTHER_WORDS.split())}(?!(?<=起诉)讼)",
+    "(?<![0-9]{2})(?<![0-9]{2} )平",  # 3胜2平
+    "两[人个位名次年天度岁会岸栖倍]",
+    "双 ?1[12]|(?<=朝.)晚",
 )
