@@ -24,7 +24,6 @@ from zhtag.tasks.redaction.task import Redact
 from zhtag.tasks.splitting import SplitText
 from zhtag.tasks.task import Task
 from zhtag.tasks.words import Segment, granularities
-from zhtag.text.windows import windows
 
 if TYPE_CHECKING:
     from zhtag.model.session import Session
@@ -135,9 +134,7 @@ class Tagger:
 
     def prepare(self, texts: Sequence[str], task: Task[object]) -> Job:
         """All that comes before the network. A bad text or option fails here, before it can share a batch."""
-        heads = list(filter(self.model.needs_session, dict.fromkeys(task.heads(self.model))))
-        document = self.model.read(texts)
-        return Job(document, windows(document, self.manifest.window) if heads else [], heads)
+        return self.model.job(texts, task.heads(self.model), task.may_skip_clauses)
 
 
 @lru_cache(maxsize=2)  # A process pool unpickles its function for every task.

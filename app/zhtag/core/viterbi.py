@@ -43,6 +43,8 @@ class Lattice:
     learned: Flag
     labels: Index
     path: Ids
+    best: DoubleRows
+    before: IdRows  # [unit, label]: the label before it on the best path that reaches it.
 
     def __init__(self, logits: FloatRows, edges: Bytes, scheme: Any) -> None:
         self.logits, self.edges = logits, edges
@@ -50,18 +52,30 @@ class Lattice:
         self.opens, self.learned = scheme.opens.view(np.uint8), scheme.learned
         self.labels = len(self.opens)
         self.path = np.empty(len(logits), np.int32)
-        best: DoubleRows = np.empty((2, self.labels))
-        before: IdRows = np.empty((len(logits), self.labels), np.int32)
+        self.best = np.empty((2, self.labels))
+        self.before = np.empty((len(logits), self.labels), np.int32)
         start: Index = 0
         with cython.nogil:
             while start < len(logits):
-                end: Index = start + 1
-                while edges[end] != CUT:  # Nothing depends on what lies across a cut.
-                    end += 1
-                # Each unit's best label bounds the best path from above. If they are legal, they are it.
-                if self.learned or not self._take_best_labels(start, end):
-                    self._search(start, end, best, before)
-                start = end
+                start = self._decode_line(start)
+
+    def decode_again(self, unit: Index) -> tuple[int, int]:
+        """After the logits or edges of this unit's line have changed. Returns that line."""
+        while self.edges[unit] != CUT:
+            unit -= 1
+        return unit, self._decode_line(unit)
+
+    @cython.cfunc
+    @cython.nogil
+    def _decode_line(self, start: Index) -> Index:
+        """Returns its end. Nothing depends on what lies across a cut."""
+        end: Index = start + 1
+        while self.edges[end] != CUT:
+            end += 1
+        # Each unit's best label bounds the best path from above. If they are legal, they are it.
+        if self.learned or not self._take_best_labels(start, end):
+            self._search(start, end, self.best, self.before)
+        return end
 
     @cython.cfunc
     @cython.inline
@@ -132,14 +146,14 @@ class Lattice:
         """Of a BMES path: where each word starts, and then where the last one ends."""
         return np.append(np.asarray(self.opens).take(self.path).nonzero()[0], len(self.path))
 
-    def entities(self) -> list[tuple[int, int, int]]:
-        """Of a BIO path: each entity's start, end and first label."""
+    def entities(self, first: Index, last: Index) -> list[tuple[int, int, int]]:
+        """Of a BIO path, in these lines: each entity's start, end and first label."""
         found = []
         start: Index
-        for start in range(len(self.path)):
+        for start in range(first, last):
             if self.opens[self.path[start]]:
                 end: Index = start + 1
-                while end < len(self.path) and not self._ends_entity(self.path[end]):
+                while end < last and not self._ends_entity(self.path[end]):
                     end += 1
                 found.append((start, end, self.path[start]))
         return found
@@ -170,15 +184,16 @@ class Lattice:
             scale: Double = 1 / max(total, 1e-300)  # Keeps the sums within a double's range.
             total = total_with_it = 0
             for label in range(self.labels):
+                score: Float = self._score(unit, label)
+                own: Double = scale * exp(score - highest) if score > -INFINITY else 0
                 reaching: Double = unit == first
                 reaching_with_it: Double = unit == first
-                for previous in range(self.labels if unit > first else 0):
+                for previous in range(self.labels if own and unit > first else 0):
                     weight: Double = self.weights[self.edges[unit], previous, label]
                     reaching += sums[~unit & 1, ALL, previous] * weight
                     reaching_with_it += sums[~unit & 1, WITH_IT, previous] * weight
                 if not self._agrees(unit, label, start, end):
                     reaching_with_it = 0
-                own: Double = scale * exp(self._score(unit, label) - highest)
                 sums[unit & 1, ALL, label] = own * reaching
                 sums[unit & 1, WITH_IT, label] = own * reaching_with_it
                 total += own * reaching

@@ -116,8 +116,8 @@ def shared_places(sizes: Sequence[int], row_size: int) -> list[int]:
     return places
 
 
-def run_batch(session: Runner, batch: Batch) -> None:
-    """Runs the model and gives each job its logits."""
+def run_batch(session: Runner, batch: Batch) -> int:
+    """Runs the model and gives each job its logits. Returns how many tokens ran, with the padding."""
     row_size = width(batch)
     places: Sequence[int] = range(0, len(batch) * row_size, row_size)
     if session.shares_rows:
@@ -135,3 +135,4 @@ def run_batch(session: Runner, batch: Batch) -> None:
             if head not in job.logits:  # Zeros, since no window covers some of the whitespace.
                 job.logits[head] = np.zeros((len(job.document.tokens), logits[head].shape[1]), np.float32)
             job.logits[head][low:high] = logits[head][low + shift : high + shift]
+    return len(tokens)

@@ -27,6 +27,8 @@ class Task(Generic[R]):
     example_reply: ClassVar[dict[str, Any]]
     # Each result depends on its own text alone, so the service may join requests that ask the same.
     texts_are_independent: ClassVar[bool] = True
+    # It may miss a rare name to save time. Redaction and the index may not.
+    may_skip_clauses: ClassVar[bool] = False
 
     offsets: Annotated[Offsets, Option("`utf16` counts as Java and JavaScript do.")] = "codepoint"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zhtag.text.arrays import code_points
+from zhtag.text.arrays import Ints, code_points
 from zhtag.text.characters import CODE_POINTS
 from zhtag.text.document import Document
 from zhtag.text.edges import CUT, JOIN
@@ -33,12 +33,17 @@ def _window(start: int, end: int, keep_start: int, keep_end: int) -> Window:
     return Window(end - start + SPECIAL_TOKENS, start, end, keep_start, keep_end)
 
 
-def windows(document: Document, size: int) -> list[Window]:
-    """Windows of at most `size` positions whose kept parts cover each unit once. None crosses a line."""
+def windows(document: Document, size: int, stretches: tuple[Ints, Ints] | None = None) -> list[Window]:
+    """Windows of at most `size` positions whose kept parts cover each unit once. None crosses a line.
+
+    With `stretches` of units, each within a line, they cover only those.
+    """
     room = size - SPECIAL_TOKENS
-    lines = (document.edges == CUT).nonzero()[0]
-    starts = document.slots.take(lines[:-1]).tolist()
-    ends = (document.slots.take(lines[1:] - 1) + 1).tolist()
+    if stretches is None:
+        cuts = (document.edges == CUT).nonzero()[0]
+        stretches = cuts[:-1], cuts[1:]
+    starts = document.slots.take(stretches[0]).tolist()
+    ends = (document.slots.take(stretches[1] - 1) + 1).tolist()
     found: list[Window] = []
     sentence_ends = None
     for start, end in zip(starts, ends, strict=True):

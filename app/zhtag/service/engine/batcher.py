@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from zhtag.errors import ModelError
-from zhtag.model.batches import Batch, Job, WindowQueue, run_batch, width
+from zhtag.model.batches import Batch, Job, WindowQueue, run_batch
 from zhtag.model.cuda import DeviceLost
 from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.priority import give_way
@@ -129,7 +129,6 @@ class Batcher:
                 ticket.queued_at = None
         self._metrics.queue_tokens.set(self._queue.tokens)
         self._metrics.batch_size.observe(len(batch))
-        self._metrics.batch_tokens.observe(len(batch) * width(batch))
         return batch
 
     def _attempt(self, batch: Batch) -> str | None:
@@ -138,7 +137,8 @@ class Batcher:
         try:
             if batch:
                 began = time.perf_counter()
-                run_batch(self._tagger.session, batch)
+                tokens = run_batch(self._tagger.session, batch)
+                self._metrics.batch_tokens.observe(tokens)
                 self._metrics.inference_duration.observe(time.perf_counter() - began)
             else:
                 self.warm_up()

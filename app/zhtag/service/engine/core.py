@@ -133,17 +133,22 @@ class Service:
         work = size + sum(map(_characters_in, options.values()))
         if work <= _INLINE_TOKENS:
             task = self._task(kind, options)
-            reply = render(task, await self._grouper.tag(texts, size, task))
+            reply = render(task, await self._answer_short(texts, size, task))
         else:
             threads = self._long_work if work > _LONG_TOKENS else self._short_work
             task, job = await self._aside(threads, size, lambda: self._prepare(texts, kind, options))
             self.batcher.check_room(job.tokens)
             await self.batcher.run(job)
-            reply = await self._aside(
-                threads, size, lambda: render(task, task.answer(self.tagger.model, job))
-            )
+            model = self.tagger.model
+            reply = await self._aside(threads, size, lambda: render(task, task.answer(model, job)))
         self.metrics.characters.inc(characters)
         return reply
+
+    async def _answer_short(self, texts: Sequence[str], size: int, task: Task[R]) -> list[R]:
+        model = self.tagger.model
+        if model.session_heads(task.heads(model)):
+            return await self._grouper.tag(texts, size, task)
+        return self.tagger.run(texts, task)  # Quicker than queueing it.
 
     def _task(self, kind: type[Task[R]], options: Mapping[str, Any]) -> Task[R]:
         """A request's options, over the service's own."""

@@ -1,5 +1,8 @@
 """An entities head's best spans."""
 
+from bisect import bisect_right
+from itertools import chain
+
 import numpy as np
 
 from zhtag.core.viterbi import Lattice
@@ -22,35 +25,54 @@ def head_entities(reading: Reading, head: str) -> list[Span]:
 def best_entities(logits: Floats, edges: Bytes, scheme: Scheme, document: Document) -> list[Span]:
     """Faults are rare and span many units, so their constraints are added only where one shows.
 
-    The decoder then looks again. An entity that is still at fault after a few such tries is dropped.
+    The decoder then looks at that line again. An entity that is still at fault after a few tries is dropped.
     """
-    faults = Faults(document, edges)
+    faults, types = Faults(document, edges), [label[2:] for label in scheme.labels]
+    logits, edges = logits.copy(), edges.copy()
+    lattice = Lattice(logits, edges, scheme)
+    lines = [(0, document.size)]
+    sound: list[tuple[int, int, int]] = []
     for retries_left in range(_RETRIES, -1, -1):
-        lattice = Lattice(logits, edges, scheme)
-        found = lattice.entities()
-        labels = [scheme.labels[label][2:] for _, _, label in found]
-        constraints = [
-            faults.of(start, end, label) for (start, end, _), label in zip(found, labels, strict=True)
-        ]
+        found = [entity for line in lines for entity in lattice.entities(*line)]
+        constraints = [faults.of(start, end, types[label]) for start, end, label in found]
+        sound += [entity for entity, at_fault in zip(found, constraints, strict=True) if not at_fault]
         if not retries_left or not any(constraints):
             break
-        logits, edges = _constrained(logits, edges, [each for found in constraints for each in found])
-    rows = zip(found, labels, lattice.chances(found), constraints, strict=True)
+        flat = list(chain.from_iterable(constraints))
+        _constrain(logits, edges, flat)
+        lines = _decode_again(lattice, sorted(each.start for each in flat))
+        sound = _outside(lines, sound)
+    sound.sort()
+    chances = lattice.chances(sound)
     return [
-        Span(start, end, label, round(chance, 4))
-        for (start, end, _), label, chance, at_fault in rows
-        if not at_fault
+        Span(start, end, types[label], round(chance, 4))
+        for (start, end, label), chance in zip(sound, chances, strict=True)
     ]
 
 
-def _constrained(logits: Floats, edges: Bytes, constraints: list[Constraint]) -> tuple[Floats, Bytes]:
-    logits, edges = logits.copy(), edges.copy()
-    spared = np.zeros(len(logits), np.bool_)  # A lone 《 may be just what its neighbour lacks.
+def _constrain(logits: Floats, edges: Bytes, constraints: list[Constraint]) -> None:
+    spared: set[int] = set()  # A lone 《 may be just what its neighbour lacks.
     for start, end, joined in constraints:
         if joined:
             edges[start + 1 : end] = JOIN
-            spared[start:end] = True
+            spared.update(range(start, end))
     for start, end, joined in constraints:
-        if not joined and not spared[start:end].all():
+        if not joined and not spared.issuperset(range(start, end)):
             logits[start:end, 1:] = -np.inf
-    return logits, edges
+
+
+def _decode_again(lattice: Lattice, units: list[int]) -> list[tuple[int, int]]:
+    """The lines of these units, each once and in order."""
+    lines: list[tuple[int, int]] = []
+    for unit in units:
+        if not lines or unit >= lines[-1][1]:
+            lines.append(lattice.decode_again(unit))
+    return lines
+
+
+def _outside(
+    lines: list[tuple[int, int]], entities: list[tuple[int, int, int]]
+) -> list[tuple[int, int, int]]:
+    # A unit lies in a line if an odd number of these bounds are at or before it.
+    bounds = list(chain.from_iterable(lines))
+    return [entity for entity in entities if bisect_right(bounds, entity[0]) % 2 == 0]

@@ -69,6 +69,7 @@ class Ner(EntityTask[Recognition]):
 
     name = "ner"
     result = Recognition
+    may_skip_clauses = True
     example: ClassVar[dict[str, Any]] = {"text": "他在北京"}
     example_reply: ClassVar[dict[str, Any]] = {
         "entities": [{"text": "北京", "label": "LOC", "start": 2, "end": 4, "score": 0.98}]

@@ -1,0 +1,1 @@
+"""Training the edge networks, with the lexicon network as their teacher."""
