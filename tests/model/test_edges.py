@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zhtag.tasks.entities.decoding import best_entities
-from zhtag.text.schemes import bio
 from zhtag.text.document import encode
+from zhtag.text.schemes import bio
 
 MARK = regex.compile(r"[\p{P}\p{S}]")
 
@@ -69,14 +69,20 @@ def test_no_entity_holds_half_a_pair_or_a_stray_mark(tiny, text, schema):
 
 
 def test_an_entitys_edge_makes_no_non_word(tagger):
-    assert "奥运会" in tagger.analyze("巴黎奥运会开幕了").words
+    assert "运会" not in tagger.analyze("巴黎奥运会开幕了").words
 
 
-@given(st.text("巴黎奥运会开幕了林晓舟，a1 ", max_size=60))
-def test_a_heads_entities_end_where_a_word_of_either_standard_does(tiny, text):
-    edges = {edge for span in tiny.segment(text, granularity="search").spans for edge in span}
-    for entity in tiny.analyze(text, schema=["ner", "ner_fine"]).entities:
-        assert {entity.start, entity.end} <= edges
+@given(st.text("巴黎奥运会开幕了林晓舟北京大学，a1 ", max_size=60))
+def test_analysis_never_stretches_an_entity(tiny, text):
+    schema = ["ner_fine"]
+    assert all(
+        each in tiny.ner(text, schema=schema).entities for each in tiny.analyze(text, schema=schema).entities
+    )
+
+
+def test_an_entity_cuts_a_word_where_a_word_is_left(tagger):
+    text = "卫生部长昨天会见了记者"
+    assert [each.text for each in tagger.analyze(text).entities] == ["卫生部"]
 
 
 def test_countries_named_by_one_character_stay_apart(tagger):

@@ -1,16 +1,16 @@
-"""Several schemas at once, and redaction."""
+"""Several schemas at once."""
 
 from dataclasses import asdict, replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from zhtag.model.query import Query, Redacting
 
 from promises import check_entities, check_words
-from zhtag import Entry, InputError, Redactor, Tagger
+from zhtag import Entry, InputError, Tagger
 from zhtag.rules import Match
 from zhtag.tasks.entities.overlaps import to_units
+from zhtag.tasks.entities.task import Ner
 from zhtag.text.document import encode
 
 PHONE = "13800138000"
@@ -47,11 +47,11 @@ def test_the_dictionary_comes_first_then_pii_then_values_then_heads(tiny):
 
 def test_a_head_takes_the_place_of_a_recogniser(tiny):
     heads = {"values" if name == "ner" else name: head for name, head in tiny.manifest.heads.items()}
-    folder = replace(tiny.folder, manifest=tiny.manifest.model_copy(update={"heads": heads}))
+    folder = replace(tiny.folder, manifest=replace(tiny.manifest, heads=heads))
     renamed = Tagger(folder, tiny.session)
     assert renamed.schemas["values"] == ["PER", "LOC", "ORG"]
-    assert renamed.prepare(["15%"], Query(schema="values")).heads == ["values"]
-    assert tiny.prepare(["15%"], Query(schema="values")).waiting == []
+    assert renamed.prepare(["15%"], Ner(schema="values")).heads == ["values"]
+    assert tiny.prepare(["15%"], Ner(schema="values")).waiting == []
 
 
 @pytest.mark.parametrize(
@@ -79,61 +79,16 @@ def test_a_list_of_schemas_keeps_the_promises(tiny, text):
     }
 
 
-@given(st.lists(TEXTS, max_size=3))
-def test_redaction_changes_only_its_spans_whatever_shares_the_batch(tiny, texts):
-    results = tiny.redact(texts, mode="mask")
-    for text, result, wide in zip(
-        texts, results, tiny.redact(texts, mode="mask", offsets="utf16"), strict=True
-    ):
-        check_entities(text, result.entities)
-        hidden = {at for each in result.entities for at in range(each.start, each.end)}
-        assert result.text == "".join("*" if at in hidden else each for at, each in enumerate(text))
-        assert result.text == wide.text == tiny.redact(text, mode="mask").text
-
-
-def test_redaction_replaces_names_and_numbers(tagger):
-    text = f"王小明的电话是{PHONE}，请联系王小明。他在北京"
-    assert tagger.redact(text).text == "[PER]的电话是[PHONE]，请联系[PER]。他在北京"
-    assert tagger.redact(text, labels=["LOC"]).text == text.replace("北京", "[LOC]")
-    assert tagger.redact(text, dictionary=[Entry("王小明", label="BRAND")]).text == text.replace(
-        PHONE, "[PHONE]"
-    )
-
-
-def test_an_entry_does_not_let_the_rest_of_an_address_through(tiny):
-    result = tiny.redact(f"请寄到{ADDRESS}", schema="pii", dictionary=[Entry("杭州市", label="CITY")])
-    assert result.text == "请寄到[ADDRESS]杭州市[ADDRESS]"
-
-
-def test_pseudonyms_last_for_a_call_or_as_long_as_a_redactor(tiny):
-    def redacted(texts, mode):
-        return [each.text for each in tiny.redact(texts, schema="pii", mode=mode)]
-
-    assert redacted([PHONE, "13900139000", PHONE], "pseudonym") == ["[PHONE_1]", "[PHONE_2]", "[PHONE_1]"]
-    assert redacted(["13900139000"], "pseudonym") == ["[PHONE_1]"]
-    kept = Redactor("pseudonym")
-    assert redacted([PHONE], kept) + redacted(["13900139000"], kept) == ["[PHONE_1]", "[PHONE_2]"]
-
-
-def test_requests_for_pseudonyms_are_never_grouped():
-    assert len({Redacting("mask"), Redacting("mask")}) == 1
-    assert (
-        len({Redacting("pseudonym"), Redacting("pseudonym"), Redacting("mask", ["PER"]), Redacting("mask")})
-        == 4
-    )
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"schema": ["pii", "nope"]}, "ner, ner_fine, pii, values"),
         ({"schema": []}, "one or more"),
         ({"schema": 5}, "one or more"),
-        ({"mode": "hide"}, "label, mask, pseudonym"),
-        ({"labels": ["PHONES"]}, "'PHONES'.*PHONE, ID_CARD"),
-        ({"labels": ["DATE"]}, "'DATE'"),
+        ({"min_score": 2}, "from 0 to 1"),
+        ({"dictionary_mode": "hard"}, "auto, force, soft"),
     ],
 )
 def test_what_is_unknown_is_refused_with_what_is_known(tiny, options, message):
     with pytest.raises(InputError, match=message):
-        tiny.redact("北京", **options)
+        tiny.ner("北京", **options)

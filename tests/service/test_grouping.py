@@ -1,24 +1,26 @@
 import asyncio
 
 import pytest
-from zhtag.model.query import Query
 
 from zhtag import InputError
 from zhtag.service.engine.grouping import Grouper
+from zhtag.tasks.words import Segment
 
 
 def test_a_members_fault_or_hang_up_stays_its_own(tiny):
     calls = []
 
-    async def run(texts, query):
+    async def run(texts, task):
         calls.append(texts)
         await asyncio.sleep(0.01)
-        return tiny.run(texts, query)
+        return tiny.run(texts, task)
 
     async def together():
         grouper = Grouper(run, 10)
         asks = [(["甲"], "fine"), (["乙", ""], "fine"), (["丙"], "wrong"), (["丁"], "fine"), (["戊"], "fine")]
-        tasks = [asyncio.create_task(grouper.tag(texts, 3, Query(name))) for texts, name in asks]
+        tasks = [
+            asyncio.create_task(grouper.tag(texts, 3, Segment(granularity=name))) for texts, name in asks
+        ]
         await asyncio.sleep(0)
         tasks[0].cancel()
         with pytest.raises(InputError):

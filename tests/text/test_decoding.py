@@ -3,10 +3,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from zhtag.text.decoding.probabilities import entity_probabilities
-from zhtag.text.schemes import bio, bmes
-from zhtag.text.decoding.viterbi import best_path
+from zhtag.core.viterbi import Lattice
 from zhtag.text.edges import CUT, FREE, JOIN, WORD_CUT
+from zhtag.text.schemes import bio, bmes
 
 BIO = ["O", "B-A", "I-A", "B-C", "I-C"]
 
@@ -45,6 +44,10 @@ def problem(rng, size, labels, spread=2):
     return rng.normal(0, spread, (size, len(labels))).astype(np.float32), edges
 
 
+def masked(logits, edges, scheme):
+    return logits + scheme.masks[edges[:-1] * 4 + edges[1:]]
+
+
 def learn(rng, labels, learned):
     return rng.normal(0, 2, (len(labels), len(labels))).tolist() if learned else None
 
@@ -72,21 +75,21 @@ def test_the_path_is_brute_forces(make, labels, legal, learned):
     for size in [1, 2, 3, 4, 5] * 20 + [6] * 5:
         logits, edges = problem(rng, size, labels)
         expected = max(all_legal(logits, edges, labels, legal, transitions))[1]
-        assert best_path(scheme.masked(logits, edges), edges, scheme).tolist() == expected
+        assert Lattice(logits, edges, scheme).best_path().tolist() == expected
 
 
 @pytest.mark.parametrize(("make", "labels", "legal"), SCHEMES)
 @pytest.mark.parametrize("bias", [0, 4])
-def test_repairing_locally_finds_what_a_full_search_does(make, labels, legal, bias):
+def test_the_path_of_a_long_text_is_the_best(make, labels, legal, bias):
     rng, scheme = np.random.default_rng(1), make(labels)
     for size in (30, 300, 12000):
         logits, edges = problem(rng, size, labels)
         logits[:, 2] += bias  # A label that cannot start a span makes faults far from their cure.
-        scores = scheme.masked(logits, edges)
+        scores = masked(logits, edges, scheme)
         best = scores[0].astype(float)
         for at in range(1, size):
             best = (best[:, None] + scheme.transitions[edges[at]]).max(axis=0) + scores[at]
-        path = best_path(scores, edges, scheme)
+        path = Lattice(logits, edges, scheme).best_path()
         assert legal([labels[each] for each in path], edges.tolist())
         assert logits[np.arange(size), path].sum(dtype=float) == pytest.approx(best.max(), abs=1e-3)
 
@@ -100,11 +103,11 @@ def test_a_long_stretch_under_learned_transitions_gets_the_best_path(make, label
         logits, edges = problem(rng, size, labels)
         logits = logits[np.arange(size) % period]  # Repeated text has many equally good paths.
         edges[1:-1][edges[1:-1] == CUT] = FREE
-        scores = scheme.masked(logits, edges)
+        scores = masked(logits, edges, scheme)
         best = scores[0].astype(float)
         for at in range(1, size):
             best = (best[:, None] + scheme.transitions[edges[at]]).max(axis=0) + scores[at]
-        path = best_path(scores, edges, scheme)
+        path = Lattice(logits, edges, scheme).best_path()
         moves = scheme.transitions[edges[1:-1], path[:-1], path[1:]].sum(dtype=float)
         assert legal([labels[each] for each in path], edges.tolist())
         assert scores[np.arange(size), path].sum(dtype=float) + moves == pytest.approx(best.max(), abs=1e-3)
@@ -119,8 +122,8 @@ def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread, learne
     for size in [1, 3, 4, 5] * 15:
         logits, edges = problem(rng, size, BIO, spread)
         logits[:, 0] += spread
-        scores = scheme.masked(logits, edges)
-        path = best_path(scores, edges, scheme)
+        lattice = Lattice(logits, edges, scheme)
+        path = lattice.best_path()
         if not (found := entities_of([BIO[each] for each in path])):
             continue
         paths = [
@@ -131,20 +134,16 @@ def test_a_score_is_the_share_of_legal_sequences_with_that_entity(spread, learne
             sum(weight for weight, spans in paths if span in spans) / sum(weight for weight, _ in paths)
             for span in found
         ]
-        starts, ends = np.array([span[:2] for span in found]).T
-        assert entity_probabilities(scores, edges, scheme, path, starts, ends) == pytest.approx(
-            expected, abs=1e-3
-        )
+        assert [span[:2] for span in lattice.entities(0, size)] == [span[:2] for span in found]
+        assert lattice.chances(lattice.entities(0, size)) == pytest.approx(expected, abs=1e-3)
         checked += len(found)
     assert checked > 20
 
 
-def test_distant_text_has_next_to_no_say_in_a_score(monkeypatch):
-    scheme = bio(BIO)
+def test_distant_text_has_no_say_in_a_score():
     logits, edges = problem(np.random.default_rng(3), 300, BIO)
-    scores = scheme.masked(logits, edges)
-    path = best_path(scores, edges, scheme)
-    starts, ends = np.array([span[:2] for span in entities_of([BIO[each] for each in path])]).T
-    near = entity_probabilities(scores, edges, scheme, path, starts, ends)
-    monkeypatch.setattr("zhtag.text.decoding.probabilities._CONTEXT", 300)
-    assert near == pytest.approx(entity_probabilities(scores, edges, scheme, path, starts, ends), abs=1e-3)
+    edges[150] = CUT
+    whole, half = Lattice(logits, edges, bio(BIO)), Lattice(logits[:150], edges[:151], bio(BIO))
+    found = half.entities(0, 150)
+    assert found == whole.entities(0, 150)
+    assert half.chances(found) == pytest.approx(whole.chances(found), abs=1e-6)
