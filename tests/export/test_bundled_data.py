@@ -114,9 +114,9 @@ def test_only_an_optional_list_may_be_missing(tmp_path):
 
 def test_lacs_words_become_two_files_that_can_be_trained_on(saved):
     dictionary = Dictionary(saved("没 d 90\n买 v 80\n北京 ns 70\n大学 nis 60 n 5\n"))
-    found = "北京鲸云大学/ORG 2020年5月/TIME 没买/v 三本/m 星禾/nz"
+    found = "北京鲸云大学/ORG 2020年5月/TIME 没买/v 三本/m 星禾/nz +/"
     fine, coarse = labelled_lines([Word(*each.split("/")) for each in found.split()], dictionary)
-    assert fine == "北京/ns 鲸云/nz 大学/n 2020年/t 5月/t 没/d 买/v 三/m 本/q 星禾/nz"
+    assert fine == "北京/ns 鲸云/nz 大学/n 2020年/t 5月/t 没/d 买/v 三/m 本/q 星禾/nz +/w"
     (sentence,) = read_corpus(saved(coarse))
     assert [sentence.text[start:end] for start, end, _ in sentence.words][1:5] == [
         "2020年5月",

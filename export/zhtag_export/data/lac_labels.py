@@ -16,6 +16,7 @@ _HAN = re.compile("[\u4e00-\u9fff]+")
 _NUMERAL = r"[\d零〇一二三四五六七八九十百千万亿两几.%％．]"
 _QUANTITY = re.compile(rf"(第?{_NUMERAL}+)(多|余)?((?:(?!{_NUMERAL})[\u4e00-\u9fff])+)")
 _DATE_PART = re.compile(rf"{_NUMERAL}+(?:年代|年度|世纪|月份|[年月日号时点分秒])")
+_NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z])")  # LAC is misled by these.
 _ENTITIES = {"PER": "nr", "LOC": "ns", "ORG": "nt"}
 _UNSURE = ("nr", "ns", "nt", "nz")  # LAC's tags for what may be a name.
 _NAMES = (*_ENTITIES, *_UNSURE, "nw")
@@ -105,9 +106,17 @@ def _entity_tag(tag: str) -> str:
     return _ENTITIES.get(tag) or ("doubtful" if tag in _UNSURE else "o")
 
 
+def _writable(word: Word) -> list[Word]:
+    """The files hold no word with a space, nor one without a tag, which LAC gives to some symbols."""
+    parts = word.text.split()
+    if word.tag and len(parts) == 1:
+        return [Word(parts[0], word.tag)]
+    return [Word(part, "m" if part[0].isdecimal() else "nz" if part[0].isalpha() else "w") for part in parts]
+
+
 def labelled_lines(words: list[Word], dictionary: Dictionary) -> tuple[str, str]:
     """Fine words with their parts of speech, and coarse words with their entities."""
-    words = [Word(text, word.tag) for word in words for text in word.text.split()]
+    words = [each for word in words for each in _writable(word)]
     fine = (each for word in words for each in fine_words(word, dictionary))
     coarse = (Word(each.text, word.tag) for word in words for each in coarse_words(word, dictionary))
     return (
@@ -130,7 +139,7 @@ def _load_lac() -> Any:
 def _tagged(sentences: list[str]) -> Iterator[list[Word]]:
     lac = _load_lac()
     for low in range(0, len(sentences), _BATCH):
-        for texts, tags in lac.run(sentences[low : low + _BATCH]):
+        for texts, tags in lac.run([_NEEDLESS_SPACE.sub("", each) for each in sentences[low : low + _BATCH]]):
             yield list(map(Word, texts, tags))
 
 
