@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -52,12 +51,12 @@ class Bench:
             text: each.words for text, each in zip(self.texts, self.tagger.segment(self.texts), strict=True)
         }
 
-    def serve(self, *options: object, model: Path | None = None) -> Running:
+    def serve(self, *options: object) -> Running:
         device = self.tagger.session.device
         return Running(
             *ZHTAG,
             "--model",
-            model or self.tagger.folder.path,
+            self.tagger.folder.path,
             "--device",
             device,
             "--workers",

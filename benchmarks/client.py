@@ -124,5 +124,5 @@ def singles(texts: Sequence[str]) -> list[bytes]:
     return [request("/segment", {"text": text}) for text in texts]
 
 
-def lists(texts: Sequence[str], size: int) -> list[bytes]:
-    return [request("/segment", {"texts": texts[at : at + size]}) for at in range(0, len(texts), size)]
+def lists(texts: Sequence[str], size: int, route: str = "/segment") -> list[bytes]:
+    return [request(route, {"texts": texts[at : at + size]}) for at in range(0, len(texts), size)]

@@ -1,19 +1,13 @@
-"""What users would run instead, on the same sentences."""
+"""A transformer as users would serve it themselves, and the cost of a large dictionary."""
 
-import logging
 import tempfile
-import time
 import warnings
-from collections.abc import Callable
 from functools import partial
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import jieba
 import onnxruntime
-import rjieba
 import torch
-from zhtag.model.query import Query
 
 from bench import Bench, megabytes, timed
 from client import drive, request
@@ -65,13 +59,9 @@ def _plain_export(bench: Bench) -> Row:
     )
 
 
-def _cutter(bench: Bench, name: str, cut: Callable[[str], list[str]]) -> Row:
-    spans = [list(pairwise(accumulate(map(len, cut(text)), initial=0))) for text in bench.texts]
-    seconds = min(timed(lambda: [cut(text) for text in bench.texts]) for _ in range(3))
-    return Row(f"{name}, in process", bench.characters / seconds, f1=f1(bench.gold, spans))
-
-
-def _on_the_same_weights(bench: Bench) -> None:
+def peers(bench: Bench) -> None:
+    if bench.tagger.manifest.architecture != "transformer":
+        return
     report = bench.report
     slow = report.add(_pipeline(bench))
     for row in report.rows:
@@ -80,28 +70,16 @@ def _on_the_same_weights(bench: Bench) -> None:
     report.add(_plain_export(bench))
 
 
-def peers(bench: Bench) -> None:
-    if bench.tagger.manifest.architecture == "transformer":
-        _on_the_same_weights(bench)
-    jieba.setLogLevel(logging.WARNING)
-    bench.report.add(_cutter(bench, "jieba", jieba.lcut))
-    bench.report.add(_cutter(bench, "rjieba", rjieba.cut))
-
-
 def dictionary(bench: Bench) -> None:
-    """The model's time is the same either way, and so noisy that only the rest is compared."""
     path = Path(jieba.__file__).with_name("dict.txt")
     words = load_dictionary(path)
     with bench.serve() as bare, bench.serve("--dictionary", path) as loaded:
         seconds = loaded.ready_seconds - bare.ready_seconds
     bench.report.find(f"Loading jieba's dictionary, {len(words):,} entries", f"{seconds:.1f} s")
-    tagger, plain, matching = bench.tagger, Query("fine"), Query("fine", dictionaries=(words,))
-    began = time.perf_counter()
-    job = tagger.infer(bench.texts, plain)
-    whole = time.perf_counter() - began
     without, with_it = (
-        min(timed(partial(tagger.finish, job, query)) for _ in range(5)) for query in (plain, matching)
+        min(timed(partial(bench.tagger.segment, bench.texts, dictionary=each)) for _ in range(5))
+        for each in (None, words)
     )
     added = with_it - without
-    cost = f"{added / whole:.1%} more time, or {added / bench.characters * 1e6:.1f} µs a character"
+    cost = f"{added / without:.0%} more time, or {added / bench.characters * 1e6:.2f} µs a character"
     bench.report.find("Tagging with that dictionary", cost)

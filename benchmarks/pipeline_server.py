@@ -12,7 +12,6 @@ from pydantic import BaseModel
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 from transformers import BertForTokenClassification, PreTrainedTokenizerFast, pipeline
 
-from zhtag.model.names import bundled_path
 from zhtag.text.document import CLS, SEP
 from zhtag_export.network.checkpoint import Checkpoint, load_checkpoint
 
@@ -53,7 +52,7 @@ def tokenizer(checkpoint: Checkpoint) -> PreTrainedTokenizerFast:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int)
-    parser.add_argument("--model", type=Path, default=bundled_path())
+    parser.add_argument("--model", type=Path, required=True)
     parser.add_argument("--device")
     options = parser.parse_args()
     checkpoint = load_checkpoint(options.model)

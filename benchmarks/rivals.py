@@ -1,4 +1,4 @@
-"""zhtag's models, jieba and LAC behind one interface."""
+"""zhtag's models, jieba, rjieba and LAC behind one interface."""
 
 import json
 import logging
@@ -6,28 +6,37 @@ import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
 import jieba
 import jieba.posseg
+import rjieba
 
 from bench import timed
+from turns import Timer
 from zhtag import Tagger
 from zhtag_export.corpora.sentence import Span
 
+_SINGLY = "a sentence a call"
+_LIST = 256  # Sentences.
 _JIEBA_TYPES = {"nr": "PER", "nrt": "PER", "nrfg": "PER", "ns": "LOC", "nt": "ORG"}
 # LAC writes the names that it is less sure of in lower case.
 _LAC_TYPES = {"PER": "PER", "LOC": "LOC", "ORG": "ORG", "nr": "PER", "ns": "LOC", "nt": "ORG"}
 
 
 class Rival(Protocol):
-    def seconds(self, texts: Sequence[str]) -> float:
-        """To cut them into words."""
+    def timers(self, entities: bool) -> dict[str, Timer]:
+        """For each way to call it, to cut words or to find entities."""
 
     def words(self, texts: Sequence[str]) -> list[list[Span]]: ...
 
     def entities(self, texts: Sequence[str]) -> list[list[Span]]: ...
+
+
+def _lists(texts: Sequence[str]) -> list[Sequence[str]]:
+    return [texts[at : at + _LIST] for at in range(0, len(texts), _LIST)]
 
 
 def _spans(words: Sequence[str]) -> list[Span]:
@@ -48,8 +57,13 @@ class Zhtag:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
 
-    def seconds(self, texts: Sequence[str]) -> float:
-        return timed(lambda: self._tagger.segment(texts))
+    def timers(self, entities: bool) -> dict[str, Timer]:
+        call = self._tagger.ner if entities else self._tagger.segment
+        field = attrgetter("entities" if entities else "words")
+        return {
+            _SINGLY: lambda texts: timed(lambda: [field(call(text)) for text in texts]),
+            "in lists": lambda texts: timed(lambda: [list(map(field, call(each))) for each in _lists(texts)]),
+        }
 
     def words(self, texts: Sequence[str]) -> list[list[Span]]:
         return [[Span(*span) for span in each.spans] for each in self._tagger.segment(texts)]
@@ -63,14 +77,27 @@ class Jieba:
     def __init__(self) -> None:
         jieba.setLogLevel(logging.WARNING)
 
-    def seconds(self, texts: Sequence[str]) -> float:
-        return timed(lambda: [jieba.lcut(text) for text in texts])
+    def timers(self, entities: bool) -> dict[str, Timer]:
+        cut = jieba.posseg.lcut if entities else jieba.lcut
+        return {_SINGLY: lambda texts: timed(lambda: [cut(text) for text in texts])}
 
     def words(self, texts: Sequence[str]) -> list[list[Span]]:
         return [_spans(jieba.lcut(text)) for text in texts]
 
     def entities(self, texts: Sequence[str]) -> list[list[Span]]:
         return [_named(jieba.posseg.cut(text), _JIEBA_TYPES) for text in texts]
+
+
+class Rjieba:
+    def timers(self, entities: bool) -> dict[str, Timer]:
+        cut = rjieba.tag if entities else rjieba.cut
+        return {_SINGLY: lambda texts: timed(lambda: [cut(text) for text in texts])}
+
+    def words(self, texts: Sequence[str]) -> list[list[Span]]:
+        return [_spans(rjieba.cut(text)) for text in texts]
+
+    def entities(self, texts: Sequence[str]) -> list[list[Span]]:
+        return [_named(rjieba.tag(text), _JIEBA_TYPES) for text in texts]
 
 
 class Lac:
@@ -83,8 +110,8 @@ class Lac:
         print(json.dumps({"mode": mode, "texts": texts}), file=self._worker.stdin, flush=True)
         return json.loads(self._worker.stdout.readline() or sys.exit("LAC has stopped"))
 
-    def seconds(self, texts: Sequence[str]) -> float:
-        return float(self._run("seg", texts)["seconds"])
+    def timers(self, entities: bool) -> dict[str, Timer]:
+        return {"in lists": lambda texts: float(self._run("lac" if entities else "seg", texts)["seconds"])}
 
     def words(self, texts: Sequence[str]) -> list[list[Span]]:
         return [_spans(words) for words in self._run("seg", texts)["results"]]

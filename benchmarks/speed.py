@@ -1,13 +1,10 @@
 """The service against the bare session, and without the model."""
 
-import os
 import statistics
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from bench import Bench, megabytes
 from client import drive, lists, request, singles
-from processes import REPLAY, Running
+from processes import REPLAY, Running, off_the_servers_core
 from report import Row
 from texts import AWKWARD, repeated
 
@@ -80,18 +77,10 @@ def serving(bench: Bench) -> None:
         )
 
 
-@contextmanager
-def _off_the_servers_core() -> Iterator[None]:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, cores - {min(cores)} or cores)
-    yield
-    os.sched_setaffinity(0, cores)
-
-
 def overhead(bench: Bench) -> None:
     texts = bench.texts
     bench.expected  # noqa: B018
-    with Running(*REPLAY, "--model", bench.tagger.folder.path) as server, _off_the_servers_core():
+    with Running(*REPLAY, "--model", bench.tagger.folder.path) as server, off_the_servers_core():
         drive(server.port, lists(texts, _LIST), 1)
         many = texts * (2_000_000 // bench.characters + 1)
         loads = [drive(server.port, lists(many, 1024), 2) for _ in range(bench.rounds)]

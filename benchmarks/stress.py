@@ -2,9 +2,7 @@
 
 import asyncio
 import random
-import tempfile
 from collections import Counter
-from pathlib import Path
 
 import orjson
 import psutil
@@ -13,10 +11,6 @@ from bench import Bench, megabytes
 from client import Connection, Reply, drive, on_a_clock, once, request, singles
 from processes import Running
 from texts import repeated
-from zhtag.model.names import bundled_path
-from zhtag_export.convert.folder import export
-from zhtag_export.network.checkpoint import load_checkpoint
-from zhtag_export.training.distill.students import new_student
 
 
 def _slowest(replies: list[Reply]) -> str:
@@ -90,7 +84,7 @@ async def _abuse(port: int, corpus: str, numbers: range, statuses: Counter[int])
     await asyncio.gather(*(client() for _ in range(16)))
 
 
-def _soak(bench: Bench, server: Running, name: str, count: int) -> None:
+def _soak(bench: Bench, server: Running, count: int) -> None:
     corpus, statuses, levels = repeated("".join(bench.texts), 100_000), Counter[int](), []
     for quarter in range(4):
         asyncio.run(
@@ -98,14 +92,10 @@ def _soak(bench: Bench, server: Running, name: str, count: int) -> None:
         )
         levels.append(f"{megabytes(server):.0f} MB/{psutil.Process(server.process.pid).num_threads()}")
     answers = ", ".join(f"{number:,} × {status}" for status, number in sorted(statuses.items()))
-    bench.report.find(f"Soak, {name}: memory/threads after each quarter", f"{', '.join(levels)}; {answers}")
+    bench.report.find("Soak: memory/threads after each quarter", f"{', '.join(levels)}; {answers}")
 
 
 def soak(bench: Bench) -> None:
-    """Texts of 1 to 5,000 characters. A very small model lets a CPU get through 20,000 of them."""
-    with tempfile.TemporaryDirectory() as folder:
-        export(new_student(load_checkpoint(bundled_path("news")), 1, 16), Path(folder, "small"))
-        with bench.serve("--threads", 1, model=Path(folder, "small")) as server:
-            _soak(bench, server, "a small random model", 20_000)
+    """Texts of 1 to 5,000 characters. A CPU gets through few of them with a transformer."""
     with bench.serve() as server:
-        _soak(bench, server, "the real model", 160)
+        _soak(bench, server, 20_000 if bench.tagger.manifest.architecture == "lexicon" else 160)

@@ -3,7 +3,8 @@
 import random
 from pathlib import Path
 
-from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag.model.names import default_cache
+from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.corpora.overlap import split_sentences
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence

@@ -1,5 +1,7 @@
 import pickle
 
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -51,9 +53,37 @@ def test_the_first_then_the_longest_match_wins(tiny):
     assert "VPN网关" in tiny.segment("查QRTX VPN网关", dictionary=["QRTX V", "VPN网关"]).words
 
 
+def test_by_default_an_entry_is_passed_over_only_if_both_ends_break_words(tagger):
+    assert tagger.segment("他从小学习钢琴", dictionary=["小学"]).words == ["他", "从小", "学习", "钢琴"]
+    assert "小学习" in tagger.segment("他从小学习钢琴", dictionary=["小学习"]).words
+    assert (
+        "小学习" not in tagger.segment("他从小学习钢琴", dictionary=["小学习"], dictionary_mode="soft").words
+    )
+
+
+@pytest.mark.parametrize(
+    ("regional", "usual"),
+    [("衞生署", "卫生署"), ("敍述", "叙述"), ("帳號", "账号"), ("看著", "看着"), ("屋簷", "屋檐")],
+)
+def test_regional_forms_meet_the_mainlands(tiny, regional, usual):
+    for text, entry in ((regional, usual), (usual, regional)):
+        result = tiny.segment(text, dictionary=[entry], terms=True)
+        assert (result.words, result.terms) == ([text], [usual])
+
+
+@pytest.mark.parametrize("word", ["著名", "显著", "著作", "帐篷", "蚊帐", "什么"])
+def test_a_mainland_word_is_its_own_term(tiny, word):
+    assert tiny.segment(word, dictionary=[word], terms=True).terms == [word]
+
+
+def test_a_dictionary_pickles(tiny):
+    again = pickle.loads(pickle.dumps(Dictionary(["星澜稳压阀", NotAWord("安装")])))
+    assert tiny.segment("安装星澜稳压阀", dictionary=again).words == ["安", "装", "星澜稳压阀"]
+
+
 def test_a_soft_entry_joins_words_but_breaks_none(tagger):
     texts, entries = ["他从小学习钢琴", "云杉数据湖今天上线"], ["小学", "云杉数据湖"]
-    assert "小学" in tagger.segment(texts[0], dictionary=entries).words
+    assert "小学" in tagger.segment(texts[0], dictionary=entries, dictionary_mode="force").words
     learning, lake = tagger.segment(texts, dictionary=entries, dictionary_mode="soft")
     assert learning.words == ["他", "从小", "学习", "钢琴"]
     assert lake.words[0] == "云杉数据湖"
@@ -77,7 +107,7 @@ def test_matches_are_those_of_a_plain_search(tiny, text, dictionaries, random):
                 expected.append((start, max(ends)))
                 taken.update(range(start, max(ends)))
     found = find_matches(
-        list(map(Dictionary, dictionaries)), encode([text], tiny.folder.character_ids), open_edges
+        list(map(Dictionary, dictionaries)), encode([text], tiny.folder.character_ids), open_edges, 2
     )
     assert list(zip(found.starts, found.ends, strict=True)) == sorted(expected)
     assert [entry.text for entry in found.entries] == [text[start:end] for start, end in sorted(expected)]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import (
     BLANK,
@@ -29,6 +28,8 @@ from cython.cimports.zhtag.core.types import (
     IntRows,
 )
 from numpy.typing import NDArray
+
+import cython
 
 KEYCAP = cython.declare(Int, 0x20E3)
 
@@ -87,6 +88,7 @@ class Document:
     ) -> None:
         """`spelt` is `text` as the rules and the model read it. Without clusters, each code point is one."""
         self.texts, self.text, self.spelt = texts, text, spelt
+        self.size = self.token_count = self.link_count = 0  # `size` counts units.
         room: Index = len(text) + 1
         # Three blocks instead of eight arrays, since making one costs as much as reading a sentence.
         self._offsets = np.empty((3, room), np.intp)

@@ -19,6 +19,9 @@ from zhtag.tasks.spans import Ranges, Span, ranges
 from zhtag.tasks.words import Segment, Terms, granularity_heads, overlapping, segmentations
 from zhtag.text.edges import WORD_CUT
 
+# Word lists are noisy, and one or two kinds of them hold fragments too.
+_KINDS_OF_A_WORD = 3
+
 
 @dataclass(frozen=True, kw_only=True)
 class Analyze(EntityTask[Analysis]):
@@ -55,22 +58,24 @@ class _WordCuts:
     def __init__(self, reading: Reading) -> None:
         model, self._document = reading.model, reading.document
         self._lexicon = model.lexicon
-        last = len(self._document.slots)
-        self._bounds = [*reading.words(model.finest_head)[0].tolist(), last]
-        self._any_heads_bounds = {at for head in model.word_heads for at in reading.words(head)[0].tolist()}
+        self._bounds = [*reading.words(model.finest_head)[0].tolist(), self._document.size]
+        self._known_words: set[tuple[int, int]] = set()
+        if self._lexicon is None:  # Then a word is what any head cuts as one.
+            for starts, ends in map(reading.words, model.word_heads):
+                self._known_words.update(zip(starts.tolist(), ends.tolist(), strict=True))
 
     def leaves_words(self, entity: Span) -> bool:
         before = self._bounds[bisect_right(self._bounds, entity.start) - 1]
         after = self._bounds[bisect_right(self._bounds, entity.end - 1)]
-        opens = entity.start in self._any_heads_bounds or self._is_word(before, entity.start)
-        closes = entity.end in self._any_heads_bounds or self._is_word(entity.end, after)
-        return opens and closes
+        return self._is_word(before, entity.start) and self._is_word(entity.end, after)
 
     def _is_word(self, start: int, end: int) -> bool:
         if end - start <= 1:
             return True
+        if self._lexicon is None:
+            return (start, end) in self._known_words
         tokens = self._document.tokens.take(self._document.slots[start:end])
-        return self._lexicon is not None and self._lexicon.has(tokens)
+        return self._lexicon.kinds_of(tokens).bit_count() >= _KINDS_OF_A_WORD
 
 
 def _words_around(reading: Reading, head: str, entities: list[Span]) -> Ranges:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zhtag.text.arrays import Floats, Ints, code_points
+from zhtag.text.arrays import Bools, Floats, Ints, code_points
 from zhtag.text.document import Document
 from zhtag.text.edges import CUT, JOIN
 
@@ -12,7 +12,7 @@ _CLAUSE_ENDS = code_points("，,。｡！!？?；;")
 
 def clause_bounds(document: Document) -> Ints:
     """The unit that each clause starts with, and then where the last one ends."""
-    starts = document.edges == CUT
+    starts: Bools = document.edges == CUT
     ends_clause = (document.codes.take(document.starts)[:, None] == _CLAUSE_ENDS).any(axis=1)
     starts[1:] |= ends_clause & (document.edges[1:] != JOIN)
     return starts.nonzero()[0]

@@ -84,9 +84,10 @@ class Lexicon:
         """Every listed word in a sequence of tokens, ordered by start and then end."""
         return Words(*features.listed_words(self.trie, _flat(tokens)))
 
-    def has(self, tokens: Ids) -> bool:
-        starts, ends, _ = self.words(tokens)
-        return bool((ends - starts == len(tokens)).any())
+    def kinds_of(self, tokens: Ids) -> int:
+        """A bit for each kind of list that has these tokens as one word."""
+        starts, ends, kinds = self.words(tokens)
+        return int(kinds[ends - starts == len(tokens)].sum())
 
     def pair_ids(self, rows: Ids) -> Ids:
         return features.pair_ids(self.pairs, _flat(rows)).reshape(*rows.shape, 2)
@@ -96,7 +97,7 @@ class Lexicon:
 
 
 def _flat(rows: Ids) -> Ids:
-    return np.require(rows, np.int32, "CW").ravel()
+    return np.require(rows, np.int32, ["C", "W"]).ravel()
 
 
 def match_bits(words: Words, shape: tuple[int, ...]) -> Bytes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.tagger import Tagger
-from zhtag.text.arrays import Floats, Ids, softmax
+from zhtag.text.arrays import Bools, Floats, Ids, softmax
 from zhtag.text.document import BLANK, CLS, PAD, SEP, UNK, Document
 from zhtag.text.edges import CUT, FREE
 from zhtag.text.windows import windows
@@ -25,7 +25,7 @@ _UNKNOWN = 0.002
 class Lessons:
     tokens: Ids
     targets: Floats  # [token, head]: the chance for the gap before the token. NaN where it teaches nothing.
-    sure_edges: np.ndarray  # Whether the token surely starts a word, in every head's view.
+    sure_edges: Bools  # Whether the token surely starts a word, in every head's view.
     lines: list[tuple[int, int]]
 
 
@@ -41,7 +41,7 @@ def _logits(teacher: Tagger, document: Document, heads: Sequence[str]) -> dict[s
 def _edge_chances(logits: Floats, labels: Sequence[str]) -> Floats:
     """Each unit's tag has a say in the gap before it, and in the one after it."""
     chances = softmax(logits)
-    starts = chances[:, [labels.index("B"), labels.index("S")]].sum(axis=1)
+    starts: Floats = chances[:, [labels.index("B"), labels.index("S")]].sum(axis=1)
     ends = chances[:, [labels.index("E"), labels.index("S")]].sum(axis=1)
     starts[1:] = (starts[1:] + ends[:-1]) / 2
     return starts
