@@ -248,6 +248,12 @@ def test_brat(tmp_path, name, top, offset):
     assert (second.text, second.line, second.entities) == ("林晓舟在京", 2, [(0, 3, "PER"), (4, 5, "LOC")])
 
 
+def test_brat_types_that_stand_for_chinese_labels_read_back_as_those(tmp_path):
+    (tmp_path / "a.txt").write_text("布洛芬", "utf-8")
+    (tmp_path / "a.ann").write_text("T1\t_x836F__x54C1_ 0 3\t布洛芬\n", "utf-8")
+    assert read_corpus(tmp_path)[0].entities == [(0, 3, "药品")]
+
+
 def test_brats_fragments_and_faults(tmp_path, caplog):
     (tmp_path / "a.ann").write_text("T1\tLOC 0 1;2 3\t苏 州\n", "utf-8")
     with pytest.raises(FileError, match=r"a\.txt is missing"):
@@ -274,7 +280,18 @@ def test_sentences_from_a_spreadsheet(tmp_path, tag, delimiter, quoting, layout)
     assert read(tmp_path, table.getvalue(), "words") == [[(word, "") for word in each] for each in sentences]
 
 
-@pytest.mark.parametrize("line", ['" 你好 "', "今天 , 天气 好", "他 有 1,000 元 存款", "他\t来\t了"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        '" 你好 "',
+        "今天 , 天气 好",
+        "他 有 1,000 元 存款",
+        "他\t来\t了",
+        "增长 3.5% , 达到 1.2万 台",
+        "他 用 Wi-Fi 上网 ( 很 慢 )",
+        "[ 哈哈 ] 真 好 😀",
+    ],
+)
 def test_punctuation_that_is_a_word_is_not_a_spreadsheets(tmp_path, line):
     assert read(tmp_path, f"{line}\n" * 3, "words") == [[(word, "") for word in line.split()]] * 3
 
@@ -295,6 +312,11 @@ def test_punctuation_that_is_a_word_is_not_a_spreadsheets(tmp_path, line):
         "他 / 在 / 北京",
         "(IP (NP (PN 他)) (VP (VV 在) (NP (NR 北京))))",
         "__label__news 他 在 北京",
+        "title: 他 在 北京",
+        "京 B-LOC 备注",
+        "他|PN 在|P 北京|NR",
+        "他 在 [@北京#Location*] 工作",
+        " ".join("他昨天从杭州飞到成都参加了一个会议"),
         "This is not Chinese at all , is it",
     ],
 )
@@ -349,8 +371,8 @@ def test_compressed_files(tmp_path):
         ("今天下雨\n明天天晴\n", ": cannot tell the format.*--format"),
         ("北京 ns\n大学 n\n", ": cannot tell the format.*--format"),
         ("他/r 在/p\n他 在 京\n" * 3, ": cannot tell the format: it looks like word-pos or words"),
-        ("B-LOC\t京\nO\t在\n", ": cannot tell the format: .*last is not the tag"),
-        ("下雨\tbe\t备注\n", ": cannot tell the format: .*last is not the tag"),
+        ("B-LOC\t京\nO\t在\n", ": cannot tell the format: .*its tag in the last column"),
+        ("下雨\tbe\t备注\n", ": cannot tell the format: .*its tag in the last column"),
         ("\n\n", " holds no sentences"),
     ],
 )

@@ -146,7 +146,7 @@ def test_pairs_that_fill_the_same_place_get_like_vectors():
 def test_punctuated_transcripts_keep_their_entities():
     clauses = [Sentence(f"{'他' * n}在北京", n, entities=[Span(n + 1, n + 3, "LOC")]) for n in range(20)]
     data = Data([Corpus(Source(file="a", tasks=["ner"], punctuated=0.5), list(clauses))], {})
-    add_punctuated(data, 0)
+    data = add_punctuated(data, 0)
     added = data.corpora[0].sentences[20:]
     assert data.corpora[0].sentences[:20] == clauses and all(each.text.endswith("北京。") for each in added)
     assert [each.text[start:end] for each in added for start, end, _ in each.entities] == ["北京"] * 10

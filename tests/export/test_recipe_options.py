@@ -76,7 +76,7 @@ def test_swapped_names_keep_every_label_on_its_text(tmp_path):
             sentences.append(Sentence(f"{person}在{place}", 1, words, None, entities))
     source = Source(file=Path("a"), tasks=["ner"], share=0.5)
     data = Data([Corpus(source, sentences)], {"ner": NER})
-    add_swapped_names(data, Plan(sources=[source], swapped_names=0.2, names=tmp_path / "names.txt"))
+    data = add_swapped_names(data, Plan(sources=[source], swapped_names=0.2, names=tmp_path / "names.txt"))
     assert [each.source.share for each in data.corpora] == pytest.approx([0.4, 0.1])
     seen = set()
     for copy in data.corpora[1].sentences:

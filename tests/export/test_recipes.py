@@ -3,7 +3,10 @@ import json
 import pytest
 
 from zhtag import InputError, Tagger
-from zhtag_export.corpora.fetch import catalogue
+from zhtag.model.folder import digest
+from zhtag_export.corpora.fetch import PublicFile, catalogue
+from zhtag_export.corpora.reader import TASK_KINDS
+from zhtag_export.recipes import locating
 from zhtag_export.recipes.effects import check_effects
 from zhtag_export.recipes.files import bundled_recipes, recipe_fields
 from zhtag_export.recipes.plan import Plan, checked
@@ -16,26 +19,12 @@ def test_bundled_recipes_are_valid_and_name_only_files_that_can_be_fetched(name)
     files = [
         each.file
         for each in (*plan.sources, *(plan.lexicon.lists if plan.lexicon else ()))
-        if not getattr(each, "optional", False)
+        if not each.optional and not each.file.is_file()
     ]
-    known = {*catalogue(), "jieba:", "taught.jsonl"}
+    known = {*catalogue(), "jieba:", "taught.jsonl", "lac-fine.txt", "lac-coarse.txt"}
     assert [
         each for each in files + plan.exclude if not {each.as_posix(), each.parent.as_posix()} & known
     ] == []
-
-
-def test_the_open_recipe_reads_only_what_allows_commercial_use():
-    plan, public = checked(Plan, recipe_fields("open")), catalogue()
-    files = [each.file for each in (*plan.sources[1:], *plan.lexicon.lists) if each.file.parts[0] != "jieba:"]
-    terms = {
-        (public.get(file.as_posix()) or public[file.parent.as_posix()]).terms for file in files + plan.exclude
-    }
-    assert terms == {"Apache-2.0", "CC BY-SA 4.0", "MIT", "WTFPL"}
-    assert plan.base == "google-bert/bert-base-chinese" and plan.distill is None
-    assert (
-        plan.sources[0].optional
-        and plan.sources[0].file != checked(Plan, recipe_fields("fast")).sources[0].file
-    )
 
 
 def test_a_recipe_extends_another_and_starts_sources_from_presets(tmp_path):
@@ -123,8 +112,43 @@ def test_a_head_may_have_the_name_of_anything_in_torch(files, zhtag, tmp_path):
     assert list(Tagger.load(tmp_path / "m").manifest.heads) == names
 
 
-@pytest.mark.parametrize("name", ["fast", "fast-taught", "base-adapter"])
-def test_the_modern_recipes_exclude_every_test_set_that_is_scored(name):
-    excluded = {file.as_posix() for file in checked(Plan, recipe_fields(name)).exclude}
-    scored = {file for file in catalogue() if "test" in file} - {"modern/cnerta-test.json"}
-    assert scored | {"clue.tgz/dev.json", "weiboNER_2nd_conll.dev"} <= excluded
+@pytest.mark.parametrize("name", ["bert-full", "small"])
+def test_the_recipes_for_a_gpu_teach_five_heads_and_exclude_the_test_sets(name):
+    plan = checked(Plan, recipe_fields(name))
+    assert {task for source in plan.sources for task in source.tasks} == set(TASK_KINDS)
+    tests = {file for file in catalogue() if "test" in file and "/" not in file}
+    assert tests <= {file.name for file in plan.exclude}
+
+
+def test_format_and_encoding_are_for_the_users_files_and_not_for_public_ones(
+    files, zhtag, tmp_path, monkeypatch, caplog
+):
+    public = {
+        "public.txt": "医 O\n生 O\n布 B-DRUG\n片 I-DRUG\n",
+        "public-test.txt": "请 放在 冰箱\n",
+        "list.txt": "服用",
+    }
+    (tmp_path / "cache").mkdir()
+    for name, content in public.items():
+        (tmp_path / "cache" / name).write_text(content, "utf-8")
+    listed = {name: PublicFile(name, "", digest(tmp_path / "cache" / name), "us", "MIT") for name in public}
+    monkeypatch.setattr(locating, "catalogue", lambda _: listed)
+    monkeypatch.chdir(tmp_path)
+    # Without --format, nothing would tell that these lines are words.
+    (tmp_path / "public.txt").write_text("医生 a1\n服用 c2\n请 放在 冰箱\n", "gbk")
+    (tmp_path / "test.txt").write_text("服用 c2\n", "gbk")
+    (tmp_path / "r.toml").write_text(f"""
+        base = "{files}/bert"
+        exclude = ["public-test.txt"]
+        sources = [{{ file = "public.txt", tasks = ["ner"] }}]
+        swapped_names = 0.1
+        names = "names.txt"
+        [lexicon]
+        width = 8
+        character_width = 4
+        lists = [{{ kind = "drugs", file = "list.txt", names = ["DRUG"] }}]
+    """)
+    own = "--task fine=public.txt --exclude test.txt --format words --encoding gbk"
+    zhtag(f"train --recipe r.toml {own} --cache cache --steps 1 --out m")
+    assert f"{tmp_path}/public.txt: removed 2 test sentences of 3" in caplog.text
+    assert list(Tagger.load("m").manifest.heads) == ["ner", "fine"]

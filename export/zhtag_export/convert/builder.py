@@ -14,8 +14,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from zhtag.model.backends import INPUT
-from zhtag.model.session import output_name
+from zhtag.model.backends import INPUT, output_name
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.network.quantize import SCALE
 

@@ -8,6 +8,7 @@ from safetensors.numpy import save
 from zhtag.model.folder import GRAPHS, MANIFEST, PACKED, WEIGHTS, digest, folder_files, open_folder
 from zhtag.model.manifest import Precision
 from zhtag_export.convert import lexicon_graph, transformer_graph
+from zhtag_export.convert.partner import add_partner
 from zhtag_export.destination import staged
 from zhtag_export.network.characters import unify
 from zhtag_export.network.checkpoint import Checkpoint, write_description
@@ -40,7 +41,10 @@ def write_folder(checkpoint: Checkpoint, path: Path, name: str) -> dict[Precisio
     from zhtag_export.network.encoders import build_network
 
     build_network(checkpoint)  # Names a missing or misshapen tensor.
-    return check_parity(write_files(checkpoint, path, name), open_folder(path))
+    errors = check_parity(write_files(checkpoint, path, name), open_folder(path))
+    if mixes := {task: mix for task, mix in checkpoint.joined.items() if task in checkpoint.heads}:
+        add_partner(path, checkpoint.joined_files, mixes)
+    return errors
 
 
 def export(checkpoint: Checkpoint, out: Path, name: str | None = None) -> dict[Precision, float]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import onnx
 import onnx.parser
 
-from zhtag.model.backends import PackedBackend
+from zhtag.model.backends import PackedBackend, output_name
 from zhtag.model.folder import PACKED, WEIGHTS, ModelFolder
-from zhtag.model.runtime import Widener, load_on_cpu
-from zhtag.model.session import output_name
+from zhtag.model.runtime import load_on_cpu
 from zhtag.text.arrays import Floats, Ids
 
 # The operator as onnxruntime's schema defines it, from its own inputs alone: `offsets` lists the places of
@@ -52,4 +52,4 @@ def run_twin(folder: ModelFolder, rows: Ids, heads: Sequence[str] = ()) -> list[
     session = load_on_cpu(model.SerializeToString(), folder.read(WEIGHTS), 1, once=True)
     backend, heads = PackedBackend(folder), heads or list(folder.manifest.heads)
     outputs = session.run(list(map(output_name, heads)), backend.inputs(rows) | backend.switches(heads))
-    return list(map(Widener(), outputs))
+    return [each.astype(np.float32) for each in outputs]

@@ -1,20 +1,13 @@
 """Reading rows that a spreadsheet may have written."""
 
-import csv
 import re
 from collections.abc import Sequence
 
+from zhtag.text.delimited import split_cells
 from zhtag_export.corpora.lines import TOP, filled
 from zhtag_export.corpora.notes import Note
 
 _QUOTED = re.compile(r'"(?! )(?:[^"]|"")+"')  # A quotation mark that is a word has a space after it.
-
-
-def cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, strict=True), [])
-    except csv.Error:  # A bare quotation mark is a token like any other.
-        return line.split(delimiter)
 
 
 def sentence_cells(lines: Sequence[str], note: Note) -> list[str]:
@@ -22,14 +15,19 @@ def sentence_cells(lines: Sequence[str], note: Note) -> list[str]:
     for delimiter in "\t,;":
         if (found := _sentence_column(lines, delimiter, note)) is not None:
             return found
-    return [cells(line.rstrip(), "\t")[0] if _QUOTED.fullmatch(line.rstrip()) else line for line in lines]
+    return list(map(_unquoted, lines))
+
+
+def _unquoted(line: str) -> str:
+    cell = line.rstrip()
+    return split_cells(cell, "\t")[0] if _QUOTED.fullmatch(cell) else line
 
 
 def _sentence_column(lines: Sequence[str], delimiter: str, note: Note) -> list[str] | None:
     """In a table, all rows below the title are equally wide, and one column holds nearly all the spaces."""
     rows: list[tuple[int, list[str]]] = []
     for index, (number, line) in enumerate(filled(lines)):
-        row = cells(line, delimiter)
+        row = split_cells(line, delimiter)
         width = len(rows[0][1]) if rows else 1
         if len(row) < width or (index > TOP and not 1 < len(row) == width):
             return None

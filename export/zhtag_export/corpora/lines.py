@@ -4,25 +4,21 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from zhtag.text.delimited import is_blank
 from zhtag_export.corpora.notes import Note
 
 HAN = re.compile("[\u3400-\u9fff]")
 TOP = 4  # Lines that a title and headings may take.
 
 
-def _is_filled(line: str) -> bool:
-    # A spreadsheet writes an empty row as its delimiters.
-    return bool(line.replace('""', "").strip().strip(",;\t"))
-
-
 def filled(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in enumerate(lines, 1) if _is_filled(line))
+    return ((number, line) for number, line in enumerate(lines, 1) if not is_blank(line))
 
 
 def blocks(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
     """The runs of numbered lines between empty ones."""
-    for is_filled, block in groupby(enumerate(lines, 1), lambda row: _is_filled(row[1])):
-        if is_filled:
+    for blank, block in groupby(enumerate(lines, 1), lambda row: is_blank(row[1])):
+        if not blank:
             yield list(block)
 
 

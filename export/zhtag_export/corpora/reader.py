@@ -22,8 +22,8 @@ from zhtag_export.corpora.formats.tagged import read_tagged
 from zhtag_export.corpora.formats.uner import read_uner
 from zhtag_export.corpora.formats.word_pos import read_word_pos
 from zhtag_export.corpora.formats.words import read_words
+from zhtag_export.corpora.likely_format import likely_formats
 from zhtag_export.corpora.notes import Tally
-from zhtag_export.corpora.recognition import likely_formats
 from zhtag_export.corpora.sentence import LineError, Sentence
 
 # Each takes a file's lines and a `Note`.
@@ -71,7 +71,8 @@ def recognise(lines: Sequence[str], path: Path) -> str:
     if len(likely) > 1 or likely[0] not in FORMATS:
         raise FileError(
             f"{path}: cannot tell the format: it looks like {' or '.join(likely)}; "
-            f"if it is labelled, name one of {', '.join(FORMATS)} with --format"
+            f"if it is labelled, name one of {', '.join(FORMATS)} with --format. "
+            "A file with a token on each line needs its tag in the last column"
         )
     return likely[0]
 

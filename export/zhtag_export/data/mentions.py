@@ -41,10 +41,10 @@ def _known_names(corpora: Iterable[Corpus]) -> dict[str, list[str]]:
 
 def _listed_names(plan: Plan) -> dict[str, list[list[str]]]:
     """Each type's lists. They are kept apart, so that a huge one does not crowd out the others."""
-    own = read_names(plan.names, plan.encoding) if plan.names else {}
+    own = read_names(plan.names, plan.encoding_of(plan.names)) if plan.names else {}
     listed = {label: [names] for label, names in own.items()}
     for word_list in plan.lexicon.lists if plan.lexicon else ():
-        if word_list.names and (words := list_words(word_list, plan.encoding)):
+        if word_list.names and (words := list_words(word_list, plan.encoding_of(word_list.file))):
             for label in word_list.names:
                 listed.setdefault(label, []).append(words)
     return listed
@@ -87,10 +87,10 @@ def _copies(
     return copies
 
 
-def add_swapped_names(data: Data, plan: Plan) -> None:
+def add_swapped_names(data: Data, plan: Plan) -> Data:
     """Call it once test and dev sentences are gone, so that their names stay unseen."""
     if not plan.swapped_names:
-        return
+        return data
     known = _known_names(data.corpora)
     listed = _listed_names(plan)
     rng = random.Random(plan.seed)
@@ -102,7 +102,8 @@ def add_swapped_names(data: Data, plan: Plan) -> None:
         return rng.choice(rng.choice(lists) if len(lists) > 1 else lists[0])
 
     total = sum(len(corpus.sentences) for corpus in data.corpora)
-    for corpus in list(data.corpora):
+    corpora = list(data.corpora)
+    for index, corpus in enumerate(data.corpora):
         source = corpus.source
         tasks = [
             task
@@ -117,6 +118,8 @@ def add_swapped_names(data: Data, plan: Plan) -> None:
         types = {old: new for old, new in types.items() if new in known}
         if copies := _copies(corpus.sentences, types, draw, plan.swapped_copies, rng):
             share = source.share or len(corpus.sentences) / total
-            corpus.source = source.model_copy(update={"share": share * (1 - plan.swapped_names)})
+            lessened = source.model_copy(update={"share": share * (1 - plan.swapped_names)})
+            corpora[index] = replace(corpus, source=lessened)
             swapped = {"file": Path(f"{source.file}, swapped"), "share": share * plan.swapped_names}
-            data.corpora.append(replace(corpus, source=source.model_copy(update=swapped), sentences=copies))
+            corpora.append(replace(corpus, source=source.model_copy(update=swapped), sentences=copies))
+    return replace(data, corpora=corpora)

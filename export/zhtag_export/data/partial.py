@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,14 +15,17 @@ from zhtag_export.recipes.plan import Source
 log = logging.getLogger("zhtag")
 
 
-def drop_unmarked(data: Data) -> None:
+def drop_unmarked(data: Data) -> Data:
     """For CRF heads, whose loss needs every label."""
+    corpora = []
     for corpus in data.corpora:
         source = corpus.source
-        if partial := [*source.unmarked | source.ambiguous]:
+        if partial := source.partly_labelled:
             log.warning("%s: a CRF cannot learn %s from it", source.file, ", ".join(partial))
             tasks = [task for task in source.tasks if task not in partial]
-            corpus.source = source.model_copy(update={"tasks": tasks, "unmarked": {}, "ambiguous": {}})
+            source = source.model_copy(update={"tasks": tasks, "unmarked": {}, "ambiguous": {}})
+        corpora.append(replace(corpus, source=source))
+    return replace(data, corpora=corpora)
 
 
 def label_sets(

@@ -1,7 +1,5 @@
 """Every step between reading the files and making samples, in the one order that keeps scores honest."""
 
-from typing import Literal
-
 from zhtag.text.arrays import Ids
 from zhtag_export.data.mentions import add_swapped_names
 from zhtag_export.data.reading import Data
@@ -11,20 +9,21 @@ from zhtag_export.data.swaps import add_swapped_words
 from zhtag_export.data.transcripts import add_punctuated
 from zhtag_export.recipes.plan import Plan
 
-Unlabelled = Literal["all", "limited", "none"]  # How much of that text goes into batches.
+
+def set_aside(data: Data, plan: Plan, character_ids: Ids) -> Data:
+    """Leaves in the corpora only the real text that may be learned from."""
+    return split_dev(remove_test_sentences(data, plan, character_ids), plan)
 
 
-def prepare(data: Data, plan: Plan, character_ids: Ids, unlabelled: Unlabelled) -> list[str]:
-    """Returns all the real text that may be learned from, before any is thinned or made up."""
-    remove_test_sentences(data, plan, character_ids)
-    split_dev(data, plan)
-    texts = [sentence.text for corpus in data.corpora for sentence in corpus.sentences]
-    keep_richest(data)
-    if unlabelled == "limited":
-        limit_unlabelled(data, plan.seed)
-    elif unlabelled == "none":
-        data.corpora = [corpus for corpus in data.corpora if corpus.source.tasks]
-    add_swapped_names(data, plan)
-    add_punctuated(data, plan.seed)
-    add_swapped_words(data, plan)
-    return texts
+def mix(data: Data, plan: Plan) -> Data:
+    """Thins the corpora and adds made-up sentences. It comes after `set_aside`, so no dev name leaks."""
+    data = keep_richest(data)
+    if not plan.distill:  # A student learns from all of the text.
+        data = limit_unlabelled(data, plan.seed)
+    data = add_swapped_names(data, plan)
+    data = add_punctuated(data, plan.seed)
+    return add_swapped_words(data, plan)
+
+
+def prepare(data: Data, plan: Plan, character_ids: Ids) -> Data:
+    return mix(set_aside(data, plan, character_ids), plan)

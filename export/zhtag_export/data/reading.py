@@ -1,6 +1,6 @@
 """Reading and checking all of a plan's files, before any training starts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from zhtag.errors import FileError, InputError
@@ -14,7 +14,7 @@ from zhtag_export.recipes.plan import Plan, Source
 _LONG = 300  # Longer texts are cut into sentences, so that one document can still give a dev split.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Corpus:
     source: Source
     sentences: list[Sentence]
@@ -23,7 +23,7 @@ class Corpus:
         return [relabelled(sentence, self.source.relabel.get(task)) for sentence in self.sentences]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Data:
     corpora: list[Corpus]
     heads: dict[str, Head]  # Those that the corpora label.
@@ -35,25 +35,36 @@ class Data:
         return min(max(characters // 400, 256), largest)
 
 
+def _corrected(sentence: Sentence, corrections: dict[str, str]) -> Sentence:
+    if not corrections or not sentence.classes:
+        return sentence
+    classes = [Span(start, end, corrections.get(label, label)) for start, end, label in sentence.classes]
+    return replace(sentence, classes=classes)
+
+
+def _labelled_sentences(source: Source, plan: Plan) -> list[Sentence]:
+    sentences = read_corpus(source.file, plan.format_of(source.file), plan.encoding_of(source.file))
+    for by_type in (*source.relabel.values(), *source.ambiguous.values()):
+        check_types(sentences, list(by_type), source.file)
+    return [_corrected(sentence, source.corrections) for sentence in sentences]
+
+
+def _plain_sentences(source: Source, plan: Plan) -> list[Sentence]:
+    lines = file_lines(source.file, plan.encoding_of(source.file))
+    sentences = [Sentence(line, number) for number, line in enumerate(lines, 1) if line.strip()]
+    if not sentences:
+        raise FileError(f"{source.file} holds no text")
+    return sentences
+
+
 def _read(source: Source, plan: Plan) -> Corpus:
-    if source.tasks:
-        sentences = read_corpus(source.file, plan.format, plan.encoding)
-        for labels in (*map(list, source.relabel.values()), *map(list, source.ambiguous.values())):
-            check_types(sentences, labels, source.file)
-        for sentence in sentences if source.corrections else ():
-            sentence.classes = sentence.classes and [
-                Span(start, end, source.corrections.get(label, label))
-                for start, end, label in sentence.classes
-            ]
-    else:
-        lines = file_lines(source.file, plan.encoding)
-        sentences = [Sentence(line, number) for number, line in enumerate(lines, 1) if line.strip()]
-        if not sentences:
-            raise FileError(f"{source.file} holds no text")
+    whole = _labelled_sentences(source, plan) if source.tasks else _plain_sentences(source, plan)
     # Test sentences are removed one by one, not with their paragraphs.
     limit = 0 if plan.exclude else _LONG
-    parts = (split_sentences(each) if len(each.text) > limit else [each] for each in sentences)
-    return Corpus(source, [sentence for each in parts for sentence in each])
+    sentences: list[Sentence] = []
+    for each in whole:
+        sentences += split_sentences(each) if len(each.text) > limit else [each]
+    return Corpus(source, sentences)
 
 
 def _kind(task: str, corpus: Corpus) -> HeadKind:
@@ -82,17 +93,15 @@ def _head(task: str, corpora: list[Corpus]) -> Head:
 def read_data(plan: Plan) -> Data:
     corpora = [_read(source, plan) for source in plan.sources]
     tasks = dict.fromkeys(task for source in plan.sources for task in source.tasks)
-    data = Data(
-        corpora,
-        {task: _head(task, [each for each in corpora if task in each.source.tasks]) for task in tasks},
-    )
+    heads = {task: _head(task, [each for each in corpora if task in each.source.tasks]) for task in tasks}
+    dev: dict[str, list[Sentence]] = {}
     for source in plan.dev:
         corpus = _read(source, plan)
         for task in source.tasks:
             sentences = corpus.labelled(task)
-            _check_dev(sentences, task, data.heads, source.file)
-            data.dev.setdefault(task, []).extend(sentences)
-    return data
+            _check_dev(sentences, task, heads, source.file)
+            dev.setdefault(task, []).extend(sentences)
+    return Data(corpora, heads, dev)
 
 
 def _check_dev(sentences: list[Sentence], task: str, heads: dict[str, Head], path: Path) -> None:

@@ -3,10 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from zhtag.errors import FileError
 from zhtag_export.corpora.sentence import Sentence
-from zhtag_export.data.reading import Data
+from zhtag_export.data.reading import Corpus, Data
 
 _PADDING = 20  # Added to each length, or bare names and bylines would crowd out names in context.
 
@@ -24,10 +25,14 @@ def richest(sentences: Sequence[Sentence], share: float) -> list[Sentence]:
     return [sentences[index] for index in sorted(best)]
 
 
-def keep_richest(data: Data) -> None:
+def _thinned(corpus: Corpus) -> Corpus:
+    if corpus.source.richest == 1:
+        return corpus
+    if not any(each.entities for each in corpus.sentences):
+        raise FileError(f"richest: {corpus.source.file} gives no entities to choose by")
+    return replace(corpus, sentences=richest(corpus.sentences, corpus.source.richest))
+
+
+def keep_richest(data: Data) -> Data:
     """Call it once dev sentences are gone, so that they stay a fair sample."""
-    for corpus in data.corpora:
-        if corpus.source.richest < 1:
-            if not any(each.entities for each in corpus.sentences):
-                raise FileError(f"richest: {corpus.source.file} gives no entities to choose by")
-            corpus.sentences = richest(corpus.sentences, corpus.source.richest)
+    return replace(data, corpora=list(map(_thinned, data.corpora)))

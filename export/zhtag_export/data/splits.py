@@ -2,60 +2,68 @@
 
 import logging
 import random
+from dataclasses import replace
 
 from zhtag.errors import FileError
 from zhtag.text.arrays import Ids
 from zhtag_export.corpora.overlap import HeldOut
 from zhtag_export.corpora.reader import read_corpus
-from zhtag_export.data.reading import Data
+from zhtag_export.data.reading import Corpus, Data
 from zhtag_export.recipes.plan import Plan
 
 log = logging.getLogger("zhtag")
 
 
-def remove_test_sentences(data: Data, plan: Plan, character_ids: Ids) -> None:
+def remove_test_sentences(data: Data, plan: Plan, character_ids: Ids) -> Data:
     if not plan.exclude:
-        return
-    texts = (sentence.text for path in plan.exclude for sentence in read_corpus(path, encoding=plan.encoding))
-    held_out = HeldOut(texts, character_ids)
+        return data
+    tests = [read_corpus(path, plan.format_of(path), plan.encoding_of(path)) for path in plan.exclude]
+    held_out = HeldOut((sentence.text for test in tests for sentence in test), character_ids)
+    corpora = []
     for corpus in data.corpora:
-        before = len(corpus.sentences)
-        corpus.sentences = [each for each in corpus.sentences if not held_out.overlaps(each.text)]
-        log.info(
-            "%s: removed %d test sentences of %d", corpus.source.file, before - len(corpus.sentences), before
-        )
-        if not corpus.sentences:
-            raise FileError(f"{corpus.source.file} holds only test sentences")
+        file, before = corpus.source.file, len(corpus.sentences)
+        kept = [each for each in corpus.sentences if not held_out.overlaps(each.text)]
+        log.info("%s: removed %d test sentences of %d", file, before - len(kept), before)
+        if not kept:
+            raise FileError(f"{file} holds only test sentences")
+        corpora.append(replace(corpus, sentences=kept))
+    return replace(data, corpora=corpora)
 
 
-def split_dev(data: Data, plan: Plan) -> None:
-    """Holds out a tenth of each file whose tasks have no dev file.
+def _dev_texts(corpus: Corpus, most: int) -> set[str]:
+    """They ignore the seed, so that runs compare and a student's dev set is its teacher's."""
+    texts = list(dict.fromkeys(each.text for each in corpus.sentences))
+    random.Random(0).shuffle(texts)
+    return set(texts[: min(len(texts) // 10, most)])
 
-    The split ignores the seed, so that runs compare and a student's dev set is its teacher's.
-    """
-    given = set(data.dev)
+
+def split_dev(data: Data, plan: Plan) -> Data:
+    """Holds out a tenth of each file whose tasks have no dev file."""
+    dev = dict(data.dev)
     held: set[str] = set()
     for corpus in data.corpora:
-        if tasks := [
-            task
-            for task in corpus.source.tasks
-            if task not in {*given, *corpus.source.unmarked, *corpus.source.ambiguous}
-        ]:
-            texts = list(dict.fromkeys(each.text for each in corpus.sentences))
-            random.Random(0).shuffle(texts)
-            chosen = set(texts[: min(len(texts) // 10, plan.dev_size)])
+        source = corpus.source
+        tasks = [task for task in source.tasks if task not in data.dev and task not in source.partly_labelled]
+        if tasks and (chosen := _dev_texts(corpus, plan.dev_size)):
             held |= chosen
-            for task in tasks if chosen else ():
-                data.dev.setdefault(task, []).extend(
+            for task in tasks:
+                dev[task] = dev.get(task, []) + [
                     each for each in corpus.labelled(task) if each.text in chosen
-                )
-    for corpus in data.corpora:
-        corpus.sentences = [each for each in corpus.sentences if each.text not in held]
+                ]
+    corpora = [
+        replace(corpus, sentences=[each for each in corpus.sentences if each.text not in held])
+        for corpus in data.corpora
+    ]
+    return replace(data, corpora=corpora, dev=dev)
 
 
-def limit_unlabelled(data: Data, seed: int) -> None:
+def limit_unlabelled(data: Data, seed: int) -> Data:
     """A large file to rehearse on would crowd the labelled sentences out of every batch."""
     labelled = sum(len(corpus.sentences) for corpus in data.corpora if corpus.source.tasks)
-    for corpus in data.corpora:
-        if not corpus.source.tasks and len(corpus.sentences) > labelled:
-            corpus.sentences = random.Random(seed).sample(corpus.sentences, labelled)
+
+    def limited(corpus: Corpus) -> Corpus:
+        if corpus.source.tasks or len(corpus.sentences) <= labelled:
+            return corpus
+        return replace(corpus, sentences=random.Random(seed).sample(corpus.sentences, labelled))
+
+    return replace(data, corpora=list(map(limited, data.corpora)))

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from zhtag.rules.dictionary import Entry
@@ -35,12 +36,13 @@ def swapped(sentences: Sequence[Sentence], entries: Iterable[Entry], seed: int) 
     return [Sentence("".join(swap(*pair) for pair in words), 0) for words in tagged for _ in range(_COPIES)]
 
 
-def add_swapped_words(data: Data, plan: Plan) -> None:
-    if (settings := plan.distill) is None or not settings.swapped_share:
-        return
+def add_swapped_words(data: Data, plan: Plan) -> Data:
+    settings = plan.distill
+    if settings is None or not settings.swapped_share:
+        return data
     entries = read_entries(settings.words, plan.encoding) if settings.words else ()
     sentences = swapped([each for corpus in data.corpora for each in corpus.sentences], entries, plan.seed)
-    if sentences:
-        data.corpora.append(
-            Corpus(Source(file=Path("swapped words"), share=settings.swapped_share), sentences)
-        )
+    if not sentences:
+        return data
+    source = Source(file=Path("swapped words"), share=settings.swapped_share)
+    return replace(data, corpora=[*data.corpora, Corpus(source, sentences)])

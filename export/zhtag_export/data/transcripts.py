@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 from zhtag_export.corpora.sentence import Sentence, Span
 from zhtag_export.data.reading import Data
@@ -17,12 +18,15 @@ def _joined(clauses: Sequence[Sentence]) -> Sentence:
     return Sentence(text[:-1] + "。", clauses[0].line, entities=entities)
 
 
-def add_punctuated(data: Data, seed: int) -> None:
+def add_punctuated(data: Data, seed: int) -> Data:
     rng = random.Random(seed)
+    corpora = []
     for corpus in data.corpora:
-        if corpus.source.punctuated:
-            clauses = rng.sample(corpus.sentences, round(corpus.source.punctuated * len(corpus.sentences)))
-            while clauses:
-                count = rng.randint(1, 3)
-                corpus.sentences.append(_joined(clauses[-count:]))
-                del clauses[-count:]
+        clauses = rng.sample(corpus.sentences, round(corpus.source.punctuated * len(corpus.sentences)))
+        added = []
+        while clauses:
+            count = rng.randint(1, 3)
+            added.append(_joined(clauses[-count:]))
+            del clauses[-count:]
+        corpora.append(replace(corpus, sentences=corpus.sentences + added))
+    return replace(data, corpora=corpora)

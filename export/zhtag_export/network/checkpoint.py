@@ -18,6 +18,7 @@ from zhtag.errors import ModelError
 from zhtag.model.folder import (
     CHARACTERS,
     CONFIG,
+    JOINED_FILES,
     LEXICON,
     MANIFEST,
     WEIGHTS,
@@ -25,7 +26,7 @@ from zhtag.model.folder import (
     read_character_ids,
     read_lexicon,
 )
-from zhtag.model.manifest import Architecture, Head, Manifest
+from zhtag.model.manifest import Architecture, Head, Manifest, Mix
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.characters import CODE_POINTS
 from zhtag.text.document import Document, encode
@@ -74,6 +75,9 @@ class Checkpoint:
     pretraining_tensors: dict[str, Floats] = field(default_factory=dict)  # What only that needs of a BERT.
     lexicon: Lexicon | None = None
     terms: str = ""  # Of use.
+    # Of a joined model's folder. Its lexicon network is not trained, and passes to the next folder as it is.
+    joined: dict[str, Mix] = field(default_factory=dict)
+    joined_files: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def digest(self) -> str:
         """Of the weights and the lexicon, wherever they were read from."""
@@ -182,8 +186,10 @@ def _from_model_folder(path: Path) -> Checkpoint:
         },
         manifest.window,
         folder.character_ids,
-        lexicon=folder.lexicon,
+        lexicon=folder.lexicon if manifest.architecture == "lexicon" else None,
         terms=manifest.terms,
+        joined=manifest.joined,
+        joined_files={name: folder.read(name) for name in JOINED_FILES} if manifest.joined else {},
     )
 
 

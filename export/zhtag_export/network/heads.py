@@ -57,7 +57,9 @@ def with_heads(base: Checkpoint, heads: dict[str, Head], style: HeadStyle) -> Ch
 
             lstm = nn.LSTM(config.hidden_size, LSTM_WIDTH, bidirectional=True)
             tensors |= {f"lstms.{name}.{key}": each.numpy() for key, each in lstm.state_dict().items()}
-    return replace(base, config=config, tensors=tensors, heads=base.heads | heads)
+    # A joined lexicon network would pull a retrained head back to the old standard.
+    joined = {name: mix for name, mix in base.joined.items() if name not in heads}
+    return replace(base, config=config, tensors=tensors, heads=base.heads | heads, joined=joined)
 
 
 def without_least_scores(checkpoint: Checkpoint) -> Checkpoint:

@@ -81,6 +81,10 @@ def _with_preset(source: Any) -> Any:
     return merged(presets[name], source)
 
 
+def preset_files() -> set[Path]:
+    return {Path(preset["file"]) for preset in _toml(_PRESETS).values()}
+
+
 def recipe_fields(name: str) -> Fields:
     fields = _extended(name, ())
     if isinstance(fields.get("sources"), list):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from zhtag.errors import FileError
-from zhtag_export.corpora.fetch import catalogue, fetch
-from zhtag_export.recipes.files import RECIPES, recipe_path
+from zhtag_export.corpora.fetch import PublicFile, catalogue, fetch
+from zhtag_export.recipes.files import RECIPES, preset_files, recipe_path
 from zhtag_export.recipes.plan import Plan, Source, WordList
 
 JIEBA = "jieba:"  # As the first part of a path, the folder of that package.
@@ -26,18 +26,30 @@ def _in_jieba(file: Path) -> Path:
 
 class _Locator:
     def __init__(self, cache: Path, mirror: str | None) -> None:
-        self._cache, self._public, self._fetched = cache, catalogue(mirror), set[str]()
+        self._cache, self._public, self._of_presets = cache, catalogue(mirror), preset_files()
+        self._fetched: set[str] = set()
+        self.known_files: set[Path] = set()  # Those found so far that are not the user's own.
 
     def __call__(self, file: Path) -> Path:
-        if file.parts[:1] == (JIEBA,):
-            return _in_jieba(file)
         # The file itself, or the archive that it is a member of.
         public = self._public.get(file.as_posix()) or self._public.get(file.parent.as_posix())
-        if public and public.name not in self._fetched:
+        from_jieba = file.parts[:1] == (JIEBA,)
+        if public:
+            self._fetch(public)
+        path = self._cache / file
+        if from_jieba:
+            path = _in_jieba(file)
+        elif not public and not path.exists():
+            path = file
+        if public or from_jieba or file in self._of_presets or file.is_relative_to(RECIPES):
+            self.known_files.add(path)
+        return path
+
+    def _fetch(self, public: PublicFile) -> None:
+        if public.name not in self._fetched:
             fetch(public, self._cache)
             self._fetched.add(public.name)
             log.info("%s: by %s. %s.", public.name, public.credit, public.terms)
-        return self._cache / file if public or (self._cache / file).exists() else file
 
     def moved(self, item: T) -> T:
         return item.model_copy(update={"file": self(item.file)})
@@ -70,5 +82,6 @@ def located(plan: Plan, recipe: str, cache: Path, mirror: str | None, texts: Seq
         changes["lexicon"] = plan.lexicon.model_copy(update={"lists": lists})
     if plan.names:
         places = (recipe_path(recipe).parent / plan.names, plan.names, RECIPES / plan.names)
-        changes["names"] = next(filter(Path.exists, places), plan.names)
-    return plan.model_copy(update=changes)
+        names = next(filter(Path.exists, places), plan.names)
+        changes["names"] = locate(names.absolute())
+    return plan.model_copy(update=changes | {"known_files": frozenset(locate.known_files)})

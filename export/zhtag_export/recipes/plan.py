@@ -1,4 +1,7 @@
-"""What a run should do: read from a recipe, or made from the command line."""
+"""What a run should do: read from a recipe, or made from the command line.
+
+An unfinished adapter stores a digest of its options in their order here, so add new ones at the end.
+"""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -9,10 +12,9 @@ from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
 from zhtag.text.lexicon import KINDS
 
-BUNDLED = Path("bundled")  # As a recipe's student.
-
 HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
 Masking = Literal["char", "wwm", "mac"]
+ListFormat = Literal["lines", "json-names", "json-values", "json-counts", "names", "stocks", "brands"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -24,13 +26,8 @@ def _beside_recipes(file: Path) -> Path:
 File = Annotated[Path, AfterValidator(_beside_recipes)]
 
 
-def _dumped_if_used(default: Any, **limits: Any) -> Any:
-    """An option that is left out of a dump while unused, so that runs begun without it still resume."""
-    return Field(default, exclude_if=lambda value: value == default, **limits)
-
-
 class _Fields(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Source(_Fields):
@@ -38,21 +35,18 @@ class Source(_Fields):
     tasks: list[Annotated[str, Field(pattern=HEAD_NAME)]] = []  # None for unlabelled text.
     share: float | None = Field(None, gt=0)  # Of the samples. By default, in proportion to size.
     optional: bool = False
-    corrections: dict[str, str] = _dumped_if_used({})  # The right part of speech for each mistyped one.
-    relabel: dict[str, dict[str, str]] = _dumped_if_used(
-        {}
-    )  # For a task, its name for each type that it learns.
-    unmarked: dict[str, list[str]] = _dumped_if_used(
-        {}
-    )  # For a task, the types that the file's plain text may hide.
-    richest: float = _dumped_if_used(
-        1, gt=0, le=1
-    )  # The share of sentences to keep, those with most rare names.
-    # For a task and a type of the file, the task's types that such an entity may be, besides plain text.
-    ambiguous: dict[str, dict[str, list[str]]] = _dumped_if_used({})
-    punctuated: Share = _dumped_if_used(
-        0
-    )  # For transcripts: the share of sentences that also come joined, with marks.
+    corrections: dict[str, str] = {}  # The right part of speech for each mistyped one.
+    relabel: dict[str, dict[str, str]] = {}  # [task][the file's type] is the task's name for that type.
+    unmarked: dict[str, list[str]] = {}  # [task] are the types that the file's plain text may hide.
+    richest: float = Field(1, gt=0, le=1)  # The share of sentences to keep, those with most rare names.
+    # [task][the file's type] are the types that such an entity may be. It may also be no entity.
+    ambiguous: dict[str, dict[str, list[str]]] = {}
+    punctuated: Share = 0  # For transcripts: the share of sentences that also come joined, with marks.
+
+    @property
+    def partly_labelled(self) -> list[str]:
+        """The tasks for which the file leaves some labels open."""
+        return [task for task in self.tasks if task in self.unmarked or task in self.ambiguous]
 
     @model_validator(mode="after")
     def _about_its_tasks(self) -> Self:
@@ -85,32 +79,14 @@ class Distillation(_Fields):
     swapped_share: Share = 0
     words: Path | None = None  # A dictionary with parts of speech to swap in.
     label_cache: Path | None = None
-    label_tokens: int | None = _dumped_if_used(
-        None, gt=0
-    )  # Labelled before training, which then repeats them.
-    gold: float = _dumped_if_used(0, ge=0)  # The weight of the files' own labels, beside the teacher's.
-    gold_tokens: int | None = _dumped_if_used(
-        None, gt=0
-    )  # In each step, from the files, without asking the teacher.
-    retain: dict[str, Share] = _dumped_if_used({})  # For a head, the first student's share of the target.
-
-    @model_validator(mode="after")
-    def _has_what_it_weighs(self) -> Self:
-        if self.gold_tokens and not self.gold:
-            raise ValueError("gold_tokens needs gold, the weight of their labels")
-        if self.retain and self.student is None:
-            raise ValueError("retain needs a student to continue")
-        return self
 
 
 class WordList(_Fields):
     file: File
     kind: str  # Lists of one kind share their features.
-    format: Literal["lines", "json-names", "json-values", "json-counts", "names", "stocks", "brands"] = (
-        "lines"
-    )
-    optional: bool = _dumped_if_used(False)  # It may be missing.
-    shortest: int = _dumped_if_used(2, ge=2)  # Only words of this many characters or more.
+    format: ListFormat = "lines"
+    optional: bool = False  # It may be missing.
+    shortest: int = Field(2, ge=2)  # Only words of this many characters or more.
     skip: int = Field(0, ge=0)  # Lines of a header.
     least: int = Field(0, ge=0)  # Only words of this count or more.
     below: int | None = Field(None, gt=0)
@@ -159,9 +135,6 @@ class RunOptions(_Fields):
     seed: int = Field(0, ge=0, lt=2**32)
 
 
-Effort = RunOptions  # Its released name.
-
-
 class Plan(RunOptions):
     sources: list[Source] = Field(min_length=1)
     dev: list[Source] = []
@@ -177,26 +150,26 @@ class Plan(RunOptions):
     evaluations: int = Field(4, ge=1)
     weights: dict[str, float] = {}
     augment: Augmentation = Augmentation()
-    base_layers: int | None = _dumped_if_used(None, ge=1)
-    feed_forward: int | None = _dumped_if_used(None, ge=1)
-    head_learning_rate: float | None = _dumped_if_used(None, gt=0)
-    swapped_names: float = _dumped_if_used(0, ge=0, lt=1)
-    names: Path | None = _dumped_if_used(None)
-    calibrate: bool = _dumped_if_used(False)
-    row_tokens: int | None = _dumped_if_used(None, gt=0)
-    swapped_copies: int = _dumped_if_used(3, ge=1)  # Of each sentence with names.
-    listed_names: Share = _dumped_if_used(0.25)  # Of the names put in, where a list has some of that type.
-    auxiliary: list[str] = _dumped_if_used(
-        []
-    )  # Heads that only help the encoder to learn, and are not exported.
-    adapter: AdapterSettings | None = _dumped_if_used(None)
-    lexicon: LexiconSettings | None = _dumped_if_used(None)
+    base_layers: int | None = Field(None, ge=1)
+    head_learning_rate: float | None = Field(None, gt=0)
+    swapped_names: float = Field(0, ge=0, lt=1)
+    names: Path | None = None
+    calibrate: bool = False
+    row_tokens: int | None = Field(None, gt=0)
+    swapped_copies: int = Field(3, ge=1)  # Of each sentence with names.
+    listed_names: Share = 0.25  # Of the names put in, where a list has some of that type.
+    auxiliary: list[str] = []  # Heads that only help the encoder to learn, and are not exported.
+    adapter: AdapterSettings | None = None
+    lexicon: LexiconSettings | None = None
+    terms: str = ""  # Of use. The model also keeps its base's.
+    # Public corpora and zhtag's own files, to which `format` and `encoding` do not apply.
+    known_files: frozenset[Path] = Field(frozenset(), exclude=True)
 
-    @model_validator(mode="after")
-    def _cuts_only_a_base(self) -> Self:
-        if self.base_layers and self.distill:
-            raise ValueError("base_layers is not for distilling")
-        return self
+    def format_of(self, file: Path) -> str | None:
+        return None if file in self.known_files else self.format
+
+    def encoding_of(self, file: Path) -> str:
+        return "utf-8" if file in self.known_files else self.encoding
 
 
 class Pretraining(RunOptions):
@@ -205,6 +178,7 @@ class Pretraining(RunOptions):
     next_sentence: bool = False
     dictionary: list[Path] = []
     vectors: Path | None = None
+    base_layers: int | None = Field(None, ge=1)
 
 
 E = TypeVar("E", bound=RunOptions)
@@ -215,6 +189,5 @@ def checked(kind: type[E], fields: dict[str, Any]) -> E:
         return kind.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"{'.'.join(map(str, first['loc']))} = {first['input']!r:.60}: {first['msg']}"
-        ) from None
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"{place} = {first['input']!r:.60}: {first['msg']}") from None

@@ -42,7 +42,9 @@ def _with_embeddings(start: Checkpoint, plan: Plan) -> tuple[Checkpoint, Fusion 
     if "pinyin" in plan.embeddings:
         syllables = config.syllables = all_syllables()
         table = np.zeros((len(syllables) + 1, config.hidden_size), np.float32)
-        start = replace(start, config=config, tensors=start.tensors | {"pinyin_embeddings.weight": table})
+        tensors = start.tensors | {"pinyin_embeddings.weight": table}
+        # A joined lexicon network cannot read tokens that carry a syllable.
+        start = replace(start, config=config, tensors=tensors, joined={})
     if "glyph" in plan.embeddings:
         glyphs = draw_glyphs(start.character_ids, config.vocab_size, plan.font)
     return start, Fusion(config.hidden_size, glyphs, syllables)
@@ -101,8 +103,8 @@ def fine_tuning(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> O
     if not rehearsed:
         refuse_unlabelled(data)
     if plan.head != "softmax":
-        drop_unmarked(data)
-    prepare(data, plan, start.character_ids, "limited")
+        data = drop_unmarked(data)
+    data = prepare(data, plan, start.character_ids)
 
     start, fusion = _with_embeddings(start, plan)
     network = Network.from_checkpoint(start).on(place.device)

@@ -8,7 +8,7 @@ from typing import Any
 from zhtag_export.recipes.plan import RunOptions
 
 # The base is compared by its weights, and the others do not change what a step computes.
-_FREE_TO_CHANGE = {"base", "minutes", "terms", "public_files", "edges"}
+_FREE_TO_CHANGE = {"base", "minutes", "terms", "edges"}
 
 
 def _without_paths(value: Any) -> Any:

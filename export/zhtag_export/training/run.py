@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from dataclasses import replace
 from itertools import chain
 
 from zhtag.errors import InputError
@@ -10,7 +11,7 @@ from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.evaluation.dev import Dev, dev_scores, warn_of_small_dev
 from zhtag_export.network.bases import first_layers, load_base
-from zhtag_export.network.checkpoint import Checkpoint
+from zhtag_export.network.checkpoint import Checkpoint, joined_terms
 from zhtag_export.recipes.plan import Plan
 from zhtag_export.training.adapter_folder import AdapterFolder
 from zhtag_export.training.distill.objective import distillation
@@ -28,6 +29,8 @@ def train(plan: Plan, data: Data, place: Workplace) -> None:
     objective, base = _choose_objective(plan, data, place)
     if "pos" in objective.start.heads and "fine" not in objective.start.heads:
         raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
+    start = replace(objective.start, terms=joined_terms(objective.start.terms, plan.terms))
+    objective = replace(objective, start=start)
     dev = _scored_dev(plan, objective)
     if plan.adapter and base:
         folder = AdapterFolder(place.out, plan, base, objective)
@@ -66,7 +69,7 @@ def _identity(plan: Plan, objective: Objective) -> str:
 
 
 def _steps(plan: Plan, objective: Objective) -> int:
-    if plan.steps:
+    if plan.steps and not plan.epochs:  # --epochs overrides a recipe's steps.
         return plan.steps
     epochs = plan.epochs or objective.default_epochs
     return math.ceil(epochs * objective.training_set.stream.steps_per_epoch)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from zhtag.errors import FileError
+from zhtag.text.brat_types import label_of
 from zhtag_export.corpora.lines import filled
 from zhtag_export.corpora.nesting import outermost
 from zhtag_export.corpora.notes import Note, warn
@@ -54,7 +55,7 @@ def _marks(match: re.Match[str], line: int, note: Note) -> list[Mark]:
     marks, at = [], 0
     for start, end in fragments:
         claimed = match[3] if len(fragments) == 1 else match[3] and match[3][at : at + end - start]
-        marks.append(Mark(start, end, match[1], claimed or None, line))
+        marks.append(Mark(start, end, label_of(match[1]), claimed or None, line))
         at += end - start + 1
     return marks
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from zhtag_export.corpora.cells import cells
+from zhtag.text.delimited import split_cells
 from zhtag_export.corpora.lines import HAN, blocks, without_title
 from zhtag_export.corpora.notes import Note, warn
 from zhtag_export.corpora.sentence import LineError, Sentence, Span, join_words, trimmed
@@ -22,9 +22,9 @@ def token_and_tag(line: str) -> tuple[str, str] | None:
     line = line.rstrip()
     if spaced := _COMMA_AND_SPACE.fullmatch(line):
         line = spaced[1] + spaced[2]
-    columns = cells(line, "\t") if "\t" in line else line.split(" ")
+    columns = split_cells(line, "\t") if "\t" in line else line.split(" ")
     if len(columns) == 1 and (separated := _SEPARATED.fullmatch(line)):
-        columns = cells(line.rstrip(",;"), separated[2])
+        columns = split_cells(line.rstrip(",;"), separated[2])
     if len(columns) < 2:
         return None
     *before, tag = columns

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from zhtag_export.corpora.cells import cells
+from zhtag.text.delimited import split_cells
 from zhtag_export.corpora.lines import filled, without_title
 from zhtag_export.corpora.notes import Note, warn
 from zhtag_export.corpora.sentence import LineError, Sentence, Span, trimmed
@@ -18,7 +18,7 @@ def read_tagged(lines: Sequence[str], note: Note = warn) -> Iterator[Sentence]:
             raise LineError(number, "expected text, a tab, and one of b, m, e, s for each character")
         text, tags = match[1], match[2].replace(" ", "")
         if len(text) != len(tags) and text.startswith('"'):
-            text = cells(text, "\t")[0]
+            text = split_cells(text, "\t")[0]
         places = [
             Span(at, at + 1)
             for at, character in enumerate(text)

@@ -61,8 +61,9 @@ def distillation(plan: Plan, data: Data, place: Workplace) -> Objective:
     if unknown := [task for task in data.heads if task not in teacher.heads]:
         raise InputError(f"the teacher has no head {unknown[0]}; it has {', '.join(teacher.heads)}")
     start = with_dropout(_student(teacher, settings), plan.dropout or 0.0)
+    start = replace(start, joined={})  # A student answers alone.
     check_weights(plan, start.heads)
-    prepare(data, plan, start.character_ids, "all")
+    data = prepare(data, plan, start.character_ids)
     batch_tokens = plan.batch_tokens or (16384 if place.on_gpu else 1024)
     training_set = make_training_set(plan, data, start, {}, batch_tokens)
 

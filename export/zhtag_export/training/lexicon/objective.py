@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from zhtag_export.data.prepare import prepare
+from zhtag_export.data.prepare import mix, prepare, set_aside
 from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.data.training_set import make_training_set
@@ -31,12 +31,15 @@ _FINE_TUNING_RATE, _NEW_HEAD_RATE = 4e-4, 1e-2
 
 def _from_nothing(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> tuple[Checkpoint, Data]:
     """The base gives only its characters."""
-    assert plan.lexicon is not None
     base = transformer_only(base, "a new lexicon network's base")
     base = replace(base, character_ids=unify(base.character_ids))
-    words = listed_words(plan.lexicon.lists, base.character_ids, plan.encoding)
-    texts = prepare(data, plan, base.character_ids, "none")
-    return first_checkpoint(plan, base, data.heads, words, texts, place.folder), data
+    words = listed_words(plan, base.character_ids)
+    data = set_aside(data, plan, base.character_ids)
+    # Unlabelled text only gives the pairs their first vectors.
+    texts = [sentence.text for corpus in data.corpora for sentence in corpus.sentences]
+    labelled = replace(data, corpora=[corpus for corpus in data.corpora if corpus.source.tasks])
+    mixed = mix(labelled, plan)
+    return first_checkpoint(plan, base, data.heads, words, texts, place.folder), mixed
 
 
 def _from_model(plan: Plan, data: Data, base: Checkpoint) -> tuple[Checkpoint, Data]:
@@ -44,8 +47,7 @@ def _from_model(plan: Plan, data: Data, base: Checkpoint) -> tuple[Checkpoint, D
     if base.heads.keys() <= data.heads.keys():
         refuse_unlabelled(data)
     start = with_heads(base, data.heads, "softmax")
-    prepare(data, plan, start.character_ids, "limited")
-    return start, data
+    return start, prepare(data, plan, start.character_ids)
 
 
 def _rate(plan: Plan) -> Rate:

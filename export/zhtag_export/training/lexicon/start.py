@@ -14,22 +14,22 @@ from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts
 from zhtag_export.data.word_lists import list_words
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig, with_least_score
 from zhtag_export.network.lexicon import LexiconNetwork
-from zhtag_export.recipes.plan import LexiconSettings, Plan, WordList
+from zhtag_export.recipes.plan import LexiconSettings, Plan
 from zhtag_export.training.identity import content_digest
 from zhtag_export.training.lexicon.pair_vectors import pair_vectors
 
 log = logging.getLogger("zhtag")
 
 
-def listed_words(lists: Sequence[WordList], character_ids: Ids, encoding: str) -> tuple[Ids, Shorts]:
+def listed_words(plan: Plan, character_ids: Ids) -> tuple[Ids, Shorts]:
     """A row of tokens for each word, and its kind's bit."""
+    lists = plan.lexicon.lists if plan.lexicon else []
     kinds = list(dict.fromkeys(each.kind for each in lists))
     rows, bits = [np.zeros((0, LONGEST_WORD), np.int32)], [np.zeros(0, np.uint16)]
     for word_list in lists:
-        words = [word for word in list_words(word_list, encoding) if len(word) <= LONGEST_WORD]
-        codes = code_points("".join(word.ljust(LONGEST_WORD, "\0") for word in words)).reshape(
-            -1, LONGEST_WORD
-        )
+        words = list_words(word_list, plan.encoding_of(word_list.file))
+        padded = "".join(word.ljust(LONGEST_WORD, "\0") for word in words if len(word) <= LONGEST_WORD)
+        codes = code_points(padded).reshape(-1, LONGEST_WORD)
         tokens = character_ids.take(codes)
         # An unknown character would match every other one.
         usable = ((tokens > BLANK) | (codes == 0)).all(axis=1)

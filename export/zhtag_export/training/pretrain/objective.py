@@ -159,7 +159,7 @@ def _encoder(base: Checkpoint) -> Checkpoint:
 
 def pretrain(plan: Pretraining, place: Workplace) -> None:
     base = _encoder(transformer_only(load_base(plan.base), "a base to pretrain"))
-    base = first_layers(base, getattr(plan, "base_layers", None))
+    base = first_layers(base, plan.base_layers)
     samples, masker = pretraining_samples(plan, base)
 
     def change(sample: Ids, another: Callable[[], Ids], rng: random.Random) -> Ids:
