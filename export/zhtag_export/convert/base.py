@@ -18,13 +18,13 @@ from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.network.published import BERT_BASE, load_published
 
 PARTNER = "fast"
-# Chosen on dev sentences that neither network learned: shares by F1, and temperatures by log loss.
+# The best F1 on dev sentences that neither network learned. There, scores needed no temperature.
 MIXES = {
-    "fine": Mix(lexicon_share=0.4),
-    "coarse": Mix(lexicon_share=0.4),
-    "pos": Mix(lexicon_share=0.4),
-    "ner": Mix(lexicon_share=0.35),
-    "ner_fine": Mix(lexicon_share=0.35),
+    "fine": Mix(lexicon_share=0.5),
+    "coarse": Mix(lexicon_share=0.5),
+    "pos": Mix(lexicon_share=0.5),
+    "ner": Mix(lexicon_share=0.3),
+    "ner_fine": Mix(lexicon_share=0.3),
 }
 _TERMS = "For research use only, as are the corpora that it learned from."
 _ROUNDED = 0.2  # The largest error of int8's logits, relative to their spread.
