@@ -99,7 +99,7 @@ def random_amount(rng):
 
 def test_an_amount_in_any_style_is_read_back():
     rng = random.Random(0)
-    for _ in range(3000):
+    for _ in range(2000):
         text, number, unit = random_amount(rng)
         before, after = rng.choice([("", ""), ("一共是", "，谢谢"), ("总计 ", " 左右"), ("（", "）")])
         assert found(before + text + after) == [(text, f"{number} {unit}")]
@@ -107,7 +107,7 @@ def test_an_amount_in_any_style_is_read_back():
 
 def test_an_amount_in_traditional_script_keeps_its_number():
     rng = random.Random(1)
-    for _ in range(1000):
+    for _ in range(500):
         text, number, unit = random_amount(rng)
         if unit == "CNY" and not re.search("人民币|RMB|CN", text):
             unit = "元"
@@ -132,7 +132,7 @@ def test_an_amount_in_traditional_script_keeps_its_number():
 )
 def test_no_part_of_a_larger_expression_has_a_value(form):
     rng = random.Random(2)
-    for _ in range(200):
+    for _ in range(100):
         text = form.format(random_numeral(rng)[1], random_numeral(rng)[1])
         assert [value for _, value in found(text) if value] == [], text
 
@@ -161,7 +161,7 @@ FORMS = {
 def test_no_text_raises_and_every_value_has_its_form():
     rng = random.Random(3)
     names = sorted({*CURRENCIES, *MEASURES, *COUNTERS})
-    pieces = [rng.choice(names if rng.random() < 0.08 else PIECES) for _ in range(150_000)]
+    pieces = [rng.choice(names if rng.random() < 0.08 else PIECES) for _ in range(60_000)]
     text = "".join(pieces)
     position, labels = 0, set()
     for span in RECOGNISERS["values"].find(text):

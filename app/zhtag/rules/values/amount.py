@@ -40,12 +40,13 @@ _TAIL_DIGITS = either(
     "[二三四五六七八九]?十[一二三四五六七八九]?",
 )
 _TAIL_END = either(
-    f"(?=一(?:{_TIME_UNIT}|[{_FIRSTS}]))",  # The price for one, as in 三块五一斤.
+    f"(?=[一两](?:{_TIME_UNIT}|[{_FIRSTS}]))",  # What a price buys, as in 三块五一斤.
     f"(?={TO}[0-9{NUMERALS}]{{1,3}} ?(?P=unit))",  # A range, as in 1米7-1米8.
     f"(?![0-9a-z{NUMERALS}]|[.,:/][0-9]|{TO}[0-9{NUMERALS}]| ?[十百千万亿]| ?{_TIME_UNIT})",
 )
 _TAIL = re.compile(f"(?<=(?P<unit>.)) ?(?P<digits>{_TAIL_DIGITS}){_TAIL_END}")
 _ONE_IN_A_WORD = re.compile("一[起共定直样般下些点旦并律切度]")
+_AFTER_PRICE = re.compile(f"起|两[{_FIRSTS}]")  # They look like units: 9块9起, 9块9两件.
 _HALF = re.compile(" ?半(?![年天个小夜月价导径岛场决成自]|公[斤里])")
 _YEAR = re.compile("19[4-9][0-9]|20[0-3][0-9](?<!2000)")
 _NO_NOUN = re.compile(f"{NO_NOUN}| ")
@@ -77,7 +78,9 @@ def is_year_before_word(text: str, numeral: Numeral, unit_end: int) -> bool:
 def read_tail(text: str, position: int) -> Tail | None:
     """The end of 三块五, 一米七八 or 9秒58."""
     match = _TAIL.match(text, position)
-    if not match or _UNIT.match(text, match.end()) or _ONE_IN_A_WORD.match(text, match.start("digits")):
+    if not match or _ONE_IN_A_WORD.match(text, match.start("digits")):
+        return None
+    if _UNIT.match(text, match.end()) and not _AFTER_PRICE.match(text, match.end()):  # 5元3个
         return None
     return Tail(match["digits"], match.end())
 

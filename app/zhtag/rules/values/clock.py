@@ -8,7 +8,8 @@ from zhtag.rules.values.patterns import either
 # The parts of the day, and the hours from 0 to 30 that each may hold. Those past 24 are of the next day.
 _PERIODS = {
     "凌晨": range(0, 8),
-    "清晨|早晨|早上|早间|上午|黎明|清早|[今明昨][早晨]|am": range(1, 13),
+    "清晨|早晨|早上|早间|上午|黎明|清早|[今明昨][早晨]": range(1, 13),
+    "am": range(12),
     "中午|正午|午间": range(10, 15),
     "午后|下午|傍晚|黄昏": range(12, 22),
     "深夜|半夜|午夜|夜里|夜间": range(19, 31),
@@ -29,6 +30,11 @@ class Clock(NamedTuple):
     second: int | None = None
     fraction: str = ""  # Of a second, with its point.
 
+    @property
+    def minutes(self) -> int:
+        """Since midnight."""
+        return self.hour * 60 + self.minute
+
     def iso(self) -> str | None:
         if self.hour == 24 and (self.minute or self.second):
             return None
@@ -38,22 +44,20 @@ class Clock(NamedTuple):
     def within(self, period: str) -> "Clock | None":
         """The time that this is in a part of the day. None if it cannot be, as in 早上13点."""
         period = SHORT_PERIODS.get(period, period)
-        if period == "am" and self.hour in (0, 12):
-            return self._replace(hour=0)
         hours = next(hours for names, hours in _HOURS if names.fullmatch(period))
-        if self.hour > 12:
-            return self if self.hour in hours or self.hour % 24 in hours else None
+        if not 1 <= self.hour <= 12:  # It is on the 24-hour clock already.
+            return self if any(hour % 24 == self.hour % 24 for hour in hours) else None
         for hour in hours:
-            if hour % 12 == self.hour % 12 and (self.hour or hour % 24 == 0):
+            if hour % 12 == self.hour % 12:
                 return self._replace(hour=hour % 24)
         return None
 
     def following(self, earlier: "Clock") -> "Clock | None":
         """The first time after `earlier` at which a 12-hour dial shows this."""
-        start = earlier.hour * 60 + earlier.minute
-        wait = (self.hour * 60 + self.minute - start) % (_DAY // 2)
-        return self._replace(hour=(start + wait) % _DAY // 60) if wait else None
+        wait = (self.minutes - earlier.minutes) % (_DAY // 2)
+        hour = (earlier.minutes + wait) % _DAY // 60
+        return self._replace(hour=hour) if wait else None
 
     def less(self, minutes: int) -> "Clock":
-        hour, minute = divmod((self.hour * 60 + self.minute - minutes) % _DAY, 60)
+        hour, minute = divmod((self.minutes - minutes) % _DAY, 60)
         return Clock(hour, minute)

@@ -65,7 +65,9 @@ def _named_nearby(text: str, found: Match, floor: int, unit: str) -> str | None:
         return unit
     if earlier := _NAMED_EARLIER.at(text, found.start, floor):
         code = CURRENCIES[earlier["name"]]
-        if earlier["filler"] is not None:  # 港币约500元
+        # 港币约500元 is in that currency, but 美元为7.2元 and 每港币约0.9元 are its price.
+        is_rate = earlier["name"][-1] not in "币金" or text.endswith(("每", "兑"), 0, earlier.start())
+        if earlier["filler"] is not None and not is_rate:
             return code
         if code != USUAL[unit]:  # 美金我有200块
             return unit

@@ -38,6 +38,14 @@ OPENING = either(
     _HOLIDAY,
     _LUNAR,
 )
+# How one may start with a numeral.
+LIKELY = re.compile(
+    either(
+        f"[-0-9o{NUMERALS}~至到、/. 多余]{{1,16}}(?:[年月日号]|世纪|季度|[财学]年|赛季)",
+        "[0-9]{2,4}[-/~]",
+        _HOLIDAY,
+    )
+)
 
 _MONTH_COUNT = "(?:1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九])"
 _DAY_COUNT = (

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from zhtag.rules.match import Match
 from zhtag.rules.values.amount import is_year_before_word, read_tail
 from zhtag.rules.values.arithmetic import EXACT, decimal
-from zhtag.rules.values.numerals import Numeral, read_numeral
+from zhtag.rules.values.compounds import read_numeral
+from zhtag.rules.values.numerals import Numeral
 from zhtag.rules.values.patterns import After, Before, either
 
 # The fields of an ISO 8601 duration, and how many of the next one that is in use each holds.
@@ -145,7 +146,7 @@ def _may_be_date(text: str, parts: list[_Part]) -> bool:
     if is_bare_year and 11 <= number <= 29 and number != 20:
         is_suspect = bool(_YEAR_BEFORE.at(text, numeral.start) or _YEAR_AFTER.at(text, rest.end()))
     elif is_bare_year or (rest["unit"] == "年" and number > 1000):
-        is_suspect = 100 < number < 2100 and number % 50 != 0
+        is_suspect = (80 < number < 100 and number != 90) or (100 < number < 2100 and number % 50 != 0)
     else:
         is_suspect = rest["unit"] == "日" and number <= 31
     return is_suspect and not (_LASTING_BEFORE.at(text, numeral.start) or _LASTING_AFTER.at(text, rest.end()))

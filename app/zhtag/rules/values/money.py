@@ -6,8 +6,9 @@ from decimal import Decimal
 from zhtag.rules.match import Match
 from zhtag.rules.values.amount import COINS, Amount, read_half, read_tail, valued, with_unit
 from zhtag.rules.values.arithmetic import EXACT, times, with_decimals
+from zhtag.rules.values.compounds import read_numeral
 from zhtag.rules.values.currencies import CURRENCIES, NAMES, SYMBOLS, UNKNOWN, USUAL
-from zhtag.rules.values.numerals import NUMERALS, Numeral, read_numeral
+from zhtag.rules.values.numerals import NUMERALS, Numeral
 from zhtag.rules.values.patterns import IN_CLAUSE, NO_NOUN, After, Before, any_of, either
 
 _NAME = any_of(name for name in NAMES if name[-1] not in SYMBOLS)
@@ -16,8 +17,10 @@ PREFIX_STARTS = "".join(sorted({name[0] for name in NAMES})) + SYMBOLS
 # What may stand before the numeral: 港币, $, 港币$ or 港币HK$.
 PREFIX = either(f"{_NAME}(?: ?{_SIGN})?", _SIGN) + " ?-?"
 _PREFIX = re.compile(f"(?P<name>{_NAME})? ?(?P<sign>{_SIGN})? ?(?P<minus>-)?")
-_SUFFIX = re.compile(f" ?(?P<name>{any_of(NAMES)})(?![a-z]| ?[0-9])")
-_EXCHANGE_RATE = Before("[兑对/]", reach=2)
+# A name after 元 belongs to it, unless it starts the next sum.
+_NEXT_SUM = either(" ?[0-9.,]{1,12} ?[万亿]?元", f"(?<=[{SYMBOLS}a-z]) ?[0-9]")
+_SUFFIX = re.compile(f" ?(?P<name>{any_of(NAMES)})(?![a-z]|{_NEXT_SUM})")
+_EXCHANGE_RATE = Before("[兑每]|(?<=[币元])[对/]", reach=2)
 _NOT_A_SUM = After("[年月日号天周点时]", "小时", "[连大]")
 _LETTERS = re.compile("[a-z]{1,8}")
 
@@ -46,6 +49,8 @@ def read_prefixed(text: str, start: int) -> Match | None:
     numeral = prefix and read_numeral(text, prefix.end())
     if not prefix or not numeral:
         return None
+    if not prefix["sign"] and _EXCHANGE_RATE.at(text, start):  # 每美元7.2元
+        return None
     amount = with_unit(text, numeral)
     if amount and amount.unit in CURRENCIES:
         found = _read_sum(text, amount, _currency(prefix))
@@ -67,8 +72,8 @@ def _currency(prefix: re.Match[str]) -> str:
 
 
 def _is_sum(text: str, start: int, numeral: Numeral, amount: Amount | None) -> bool:
-    """Whether a number after a currency's name is a sum of it, unlike in 美元3年来 and 兑港币7.8."""
-    if amount or _NOT_A_SUM.at(text, numeral.end) or _EXCHANGE_RATE.at(text, start):
+    """Whether a number after a currency's name is a sum of it, unlike in 美元3年来."""
+    if amount or _NOT_A_SUM.at(text, numeral.end):
         return False
     name = text[start : numeral.start].rstrip(" -")
     if name.isascii():

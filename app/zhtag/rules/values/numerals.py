@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from zhtag.rules.values.arithmetic import divided, evaluate
-from zhtag.rules.values.patterns import HAN, NO_NOUN, TO, either
+from zhtag.rules.values.arithmetic import evaluate
+from zhtag.rules.values.patterns import HAN, NO_NOUN, either
 
 DIGITS = "零〇一二三四五六七八九"
 CAPITALS = "壹贰叁肆伍陆柒捌玖拾佰仟"
@@ -60,23 +60,30 @@ _CHINESE_DIGIT = either(
 )
 # After these, digits that follow a scale are a value of their own: 10万 5G, 3万5%, 2万3、租金.
 _OWN_VALUE = either(
-    "[a-z]|:[0-9]|(?<=19[0-9]{2}|20[0-9]{2})(?<!2000)[/-][01]",
+    "[a-z]|:[0-9]",
     " ?(?:[%月号点时]|日(?![元圆币]))",
-    "(?<!00) ?年(?<!00 年)",
-    f"[、.)] ?{HAN}(?<![0-9]{{3}}..)",
+    "(?<!00) ?年",  # A year, unlike the length of time 1万5000年.
+    "(?<=19[0-9]{2}|20[0-9]{2})(?<!2000)[/-][01]",  # A date in digits.
+    f"(?<![0-9]{{3}})[、.)] ?{HAN}",  # A list mark.
+)
+_AFTER_ROUND_NUMBER = f"(?<=[0{_SCALES}]) ?"
+_AFTER_ANY_NUMBER = f"(?:(?<=[0-9{_SCALES}])|(?<=[{NUMERALS}点][{NUMERALS}])) ?"
+_ROUGH_PIECE = either(
+    f"{_AFTER_ANY_NUMBER}(?:多(?![少数云地国项])|余(?![额下]))",
+    f"{_AFTER_ROUND_NUMBER}多(?=[国项])",
+    f"{_AFTER_ROUND_NUMBER}好?几(?![乎率何])",
+    f"{_AFTER_ROUND_NUMBER}数(?=[万亿年天个人名])",
+    f"{_AFTER_ROUND_NUMBER}来(?=[个块天年岁人斤米分万亿家次])",
+    "(?<=[百千万])把(?=[块人个年])",
+    " ?点[几多]",
 )
 _NEXT_PIECE = either(
     f" ?(?:个[多半]? ?(?=亿))?{SCALE}",
-    "(?<=[0-9])[kw](?= ?[元块])",
+    "(?<=[0-9])[kw](?= ?[元块])",  # 2w块 is 2万块.
     f"(?:(?<={HAN})|(?<=[{_SCALES}]) ){_CHINESE_DIGIT}",
     f"(?<=[{_SCALES}零]) ?{_ARABIC}(?!{_OWN_VALUE})",
-    f"(?<=[{NUMERALS}])[点.·][{DIGITS}]{{1,18}}(?![十刻])",
-    # The rest make it rough.
-    " ?点[几多]",
-    f"(?<=[0{_SCALES}]) ?(?:好?几(?![乎率何])|数(?=[万亿年天个人名])|来(?=[个块天年岁人斤米分万亿家次]))",
-    f"(?:(?<=[0-9{_SCALES}])|(?<=[{NUMERALS}点][{NUMERALS}])) ?(?:多(?![少数云地国项])|余(?![额下]))",
-    f"(?<=[0{_SCALES}]) ?多(?=[国项])",
-    "(?<=[百千万])把(?=[块人个年])",
+    f"(?<=[{NUMERALS}])[点.·][{DIGITS}]{{1,18}}(?![十刻])",  # Decimals, and not minutes.
+    _ROUGH_PIECE,
 )
 _FIRST_PIECE = either(_ARABIC, f"(?:[数上几](?=[十百千万亿]))?[{NUMERALS}]", THREE)
 _NUMERAL = re.compile(f"{_FIRST_PIECE}{_NEXT_PIECE}{{0,40}}")
@@ -95,74 +102,12 @@ _DOUBTFUL = re.compile(
 )
 # After a shortened numeral such as 两万一, these make its last digit as likely a count of its own.
 _SHORTENED = re.compile("[百千万亿] ?[1-9一二三四五六七八九]$")
-_COUNTED = re.compile(
-    either(
-        f"(?:(?<=[一1])|(?<= .))(?!{NO_NOUN}| ?(?:[元块]|[美港欧日台][元币金]|人民币))",
-        " ?[年天周个人次名位]",
-    )
-)
-
-_POWER = either(
-    r" ?(?:\^|\*\*) ?[({]?[-+]?[0-9.]{1,6}[)}]?",
-    "[⁻−]?[⁰¹²³⁴-⁹]{1,4}",
-    f" ?的 ?[-负]?[0-9n{NUMERALS}]{{1,5}} ?次[方幂]",
-    " ?的[平立]方(?![米公])",
-)
-# What makes a numeral part of a larger number that is not worked out.
-_BEYOND = re.compile(
-    either(
-        rf"(?: ?[×x*乘]以? ?(?:10|十))?{_POWER}",
-        " ?[¼-¾⅐-⅞]",
-        "(?: | ?又 ?)[0-9][/⁄][0-9]{1,2}(?![0-9/])",
-        f" ?又 ?[0-9{NUMERALS}]{{1,4}} ?分之 ?[0-9{NUMERALS}]{{1,4}}",
-        " ?(?:thousand|million|billion|trillion|mn|bn)(?![a-z])",
-    )
-)
-_JOINT = re.compile(
-    either(
-        " ?分之 ?",
-        "[/⁄]| / ",  # 3/5 may be a date or a score.
-        f"(?: ?%)?{TO}(?:[-负]|零下 ?)?",
-        " ?± ?",
-        "(?P<comma>、)",
-    )
-)
-# Two digits in a row are a guess: 五、六十岁, 3、4天.
-_GUESS = re.compile(
-    either(
-        "一、[二两]|[二两]、三|三、四|四、五|五、六|六、七|七、八|八、九",
-        "(?<![0-9.、])(?:1、2|2、3|3、4|4、5|5、6|6、7|7、8|8、9)0{0,2}(?![0-9.,])",
-    )
-)
-_MAY_JOIN = re.compile(r" ?[-~至到分/⁄%±、^*×x乘的又0-9⁻−⁰¹²³⁴-⁹¼-¾⅐-⅞tmb]")
+_ENDS_IN_ONE_OR_APART = "(?:(?<=[一1])|(?<= .))"
+_CURRENCY = " ?(?:[元块]|[美港欧日台][元币金]|人民币)"
+_COUNTED = re.compile(either(" ?[年天周个人次名位]", f"{_ENDS_IN_ONE_OR_APART}(?!{NO_NOUN}|{_CURRENCY})"))
 
 
-def read_numeral(text: str, start: int) -> Numeral | None:
-    first = _read_single(text, start)
-    if first is None or not _MAY_JOIN.match(text, first.end):
-        return first
-    end, value = first.end, first.value
-    parts = [first]
-    # The longest is a range of fractions, such as 四分之一到三分之一.
-    while len(parts) < 4 and (part := _joined_to(text, parts[-1])):
-        parts.append(part)
-        end, value = part.end, None
-    if len(parts) == 2 and "分之" in text[first.end : end]:
-        value = divided(parts[1].value, first.value)
-    if beyond := _BEYOND.match(text, end):
-        end, value = beyond.end(), None
-    return Numeral(start, end, text[start:end], value)
-
-
-def _joined_to(text: str, first: Numeral) -> Numeral | None:
-    """The other numeral of a fraction, a range or a guess."""
-    joint = _JOINT.match(text, first.end)
-    if not joint or (joint["comma"] and not _GUESS.match(text, first.end - 1)):
-        return None
-    return _read_single(text, joint.end())
-
-
-def _read_single(text: str, start: int) -> Numeral | None:
+def read_single(text: str, start: int) -> Numeral | None:
     match = _NUMERAL.match(text, start)
     if not match:
         return None
@@ -195,5 +140,6 @@ def _is_well_formed(written: str) -> bool:
         return written == "万"
     if _LARGE.match(written):
         return True
+    # A rough numeral is well formed if it would be with an exact digit: 十几万 as 十三万.
     example = _ROUGH_DIGIT.sub("三", _ROUGH_WORD.sub("", written), count=1)
     return evaluate(written) is not None or evaluate(example) is not None

@@ -6,6 +6,8 @@ from datetime import date, datetime
 from zhtag.rules.match import Match
 from zhtag.rules.values.patterns import Before
 
+LIKELY = re.compile("[0-9]{1,4}[-/.][0-9]|[0-9]{8}")
+
 _YEAR = "(?P<year>[12][0-9]{3})"
 _MONTH = "(?P<month>1[0-2]|0?[1-9])"
 _DAY = "(?P<day>3[01]|[12][0-9]|0?[1-9])"
@@ -22,7 +24,7 @@ _NOT_A_DATE = Before("[号码][:是为]?", "qq:?|电话:?|金额[:是为]?")
 _YEAR_LAST = re.compile(rf"([0-3]?[0-9])([-/.])([0-3]?[0-9])\2((?:19|20)[0-9]{{2}}){_END}")
 
 
-def read_numeric_date(text: str, start: int) -> Match | None:
+def read_date(text: str, start: int) -> Match | None:
     if match := _YEAR_FIRST.match(text, start):
         value = None if match["until"] else _day(match)
         if value and match["clock"]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from zhtag.rules.match import Match
 from zhtag.rules.values.amount import SHARES, Amount, read_half, read_tail, valued
 from zhtag.rules.values.arithmetic import spelled, times, with_decimals
-from zhtag.rules.values.numerals import read_numeral
+from zhtag.rules.values.compounds import read_numeral
 from zhtag.rules.values.patterns import Before
 
 _PARTS_OF = re.compile("(?P<whole>[百千万])分之 ?(?P<minus>[负-])?")

@@ -7,7 +7,8 @@ from zhtag.rules.match import Match
 from zhtag.rules.plain import Plain
 from zhtag.rules.values.amount import Amount, read_half, read_tail, valued, with_unit
 from zhtag.rules.values.arithmetic import times, with_decimals
-from zhtag.rules.values.numerals import NUMERALS, read_numeral
+from zhtag.rules.values.compounds import read_numeral
+from zhtag.rules.values.numerals import NUMERALS
 from zhtag.rules.values.patterns import IN_CLAUSE, After, Before, any_of, either
 from zhtag.rules.values.units import HALVED, KINDS, MEASURES
 
@@ -31,8 +32,8 @@ _DIVISORS = MEASURES | {"秒": "s", "s": "s", "分钟": "min", "min": "min", "�
 _RATE = re.compile(
     either(
         f"(?: ?/ ?|每)(?P<divisor>{any_of(_DIVISORS)})(?![a-z0-9²³/])",
-        "/ ?(?:百|100 ?)(?:公里|克|毫升)",
-        "/(?:100 ?)?[a-zμ]{1,6}[23²³]?(?![a-z0-9])",
+        " ?/ ?(?:百|100 ?)(?:公里|克|毫升|km|g|ml)",
+        "/[a-zμ]{1,6}[23²³]?(?![a-z0-9])",
     )
 )
 
@@ -40,7 +41,10 @@ _RATE = re.compile(
 _OTHER_CASES = {"G", "M", "w", "Kb", "Mb", "Gb", "Tb", "mPa", "KBps", "MBps", "GBps"}
 _NARROW = str.maketrans({code + 0xFEE0: code for code in range(0x21, 0x7F)})
 # In casual text, g and m also measure data, and W stands for 万.
-_DATA = "内存|运存|显存|存储|流量|硬盘|宽带|带宽|网络|网速|信号|基站|套餐|手机|文件|版本"
+_DATA = either(
+    "内存|运存|显存|存储|流量|硬盘|文件|版本|手机|套餐",
+    "宽带|带宽|网络|网速|信号|基站|通[信讯]|无线|智[慧能]|技术|时代",
+)
 _TEN_THOUSANDS = "[薪价款费贷]|收入|工资|预算|首付|粉丝|播放|点赞|落地|[赚花亏攒]"
 _OTHER_SENSES = {
     letter: (Before(f"(?:{words}){IN_CLAUSE}{{0,4}}", reach=8), After(f"的?{IN_CLAUSE}?(?:{words})"))

@@ -39,7 +39,7 @@ def with_sign(plain: Plain, found: Match, floor: int) -> Match | None:
         is_clear = is_temperature or not _WORD.at(text, position) or _NEGATIVE_CUE.at(text, position)
         return negative if is_clear else doubtful
 
-    follows_value = floor > 0 and text[floor:position] in ("", " ")
+    follows_value = floor > 0 and position - floor <= 1 and not text[floor:position].strip()
     if follows_value or _JOINING.at(text, position):
         # In 5 -3 and 3℃ -5℃, the dash clings to the second number alone.
         is_lopsided = text[position - 1] == " " and mark[0] == "-"

@@ -45,8 +45,8 @@ _UNFIXED = re.compile(
     )
 )
 # 距今2000年 and 1500年历史 are durations. 2000年前 and 公元前3000年至2000年 may not be what they seem.
-_AGE_BEFORE = Before("[近约达续了]", "距今|超过|[已将]有|历[经时]|长达")
-_AGE_AFTER = After("的?历史|之久")
+_AGE_BEFORE = Before("[近约达续了超逾]", "距今|超过|提前|[已将]有|历[经时]|长达")
+_AGE_AFTER = After("的?(?:历史|树龄|寿命)|之久")
 _AGO = After("[之以]?[前后](?!后)|来|的时间")
 _BEFORE_CHRIST = Before(f"元前 ?[0-9]{{1,4}} ?年?{TO}", "(?:(?<![一-鿿])|[约于至到在自从])前", reach=14)
 

@@ -5,9 +5,9 @@ import re
 from zhtag.rules.match import Match
 from zhtag.rules.plain import Plain
 from zhtag.rules.values.amount import COINS, SHARES, Amount, is_year_before_word, read_half, with_unit
+from zhtag.rules.values.bare_numbers import read_number
 from zhtag.rules.values.currencies import CURRENCIES
 from zhtag.rules.values.money import read_money
-from zhtag.rules.values.numbers import read_number
 from zhtag.rules.values.numerals import CAPITALS, Numeral
 from zhtag.rules.values.patterns import NO_NOUN, Before
 from zhtag.rules.values.percentages import read_share
@@ -20,7 +20,8 @@ _RANKED = Before("届", "中[铁建交冶]", reach=3)  # 六届三次会议, 中
 _SUM_OF_ONE = re.compile("[二三四五六七八九多电半]|一[毛角]|美[金元]|港币|台币|人民币")
 _PRICE_ENDS = re.compile(f"{NO_NOUN}|[一每整起店钱硬纸]|[0-9二两三四五六七八九零]|[美港台人]")
 _LEADING_ZERO = re.compile("0[0-9]")
-_CLEAR_AFTER_YEAR = frozenset("元块个人名例件户辆份股米吨亩")
+# Units that more often start a word when they follow a year.
+_WEAK_UNITS = frozenset("升克平度成折两") | (COUNTERS - frozenset("个人名例件户辆份股"))
 
 
 def read_amount(plain: Plain, numeral: Numeral) -> Match | None:
@@ -44,8 +45,7 @@ def read_amount(plain: Plain, numeral: Numeral) -> Match | None:
 
 
 def _follows_year(text: str, amount: Amount) -> bool:
-    is_weak = len(amount.unit) == 1 and amount.unit not in _CLEAR_AFTER_YEAR and amount.unit.isalpha()
-    return is_weak and not amount.unit.isascii() and is_year_before_word(text, amount.numeral, amount.end)
+    return amount.unit in _WEAK_UNITS and is_year_before_word(text, amount.numeral, amount.end)
 
 
 def _is_counted(text: str, amount: Amount) -> bool:
