@@ -6,7 +6,6 @@ Gap 0 of a line lies before its first token, and its last gap after its last tok
 from collections.abc import Mapping
 from typing import Any
 
-import cython
 import numpy as np
 from cython.cimports.zhtag.core.edge_network import BLOCK, WIDTH, Block
 from cython.cimports.zhtag.core.tries import Table, Trie
@@ -18,21 +17,22 @@ from cython.cimports.zhtag.core.types import (
     SEP,
     Float,
     FloatRows,
-    Floats,
-    FloatTables,
-    Ids,
     Index,
     Int,
     Numbers,
-    QuantisedRows,
+    prefetch,
 )
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
+
+import cython
 
 TILE = cython.declare(Index, 128)  # Gaps that are scored at a time, so that their rows stay in the cache.
 STARTS = cython.declare(Index, 0)  # Where a listed word lies, seen from a gap.
 SPANS = cython.declare(Index, 1)
 ENDS = cython.declare(Index, 2)
+START = cython.declare(Index, 0)  # The columns of a descent in the trie.
+NODE = cython.declare(Index, 1)
 
 
 def multiply(sums: Numbers, rows: Numbers, depth: Index, matrix: Numbers, count: Index) -> None:
@@ -58,10 +58,6 @@ def multiply(sums: Numbers, rows: Numbers, depth: Index, matrix: Numbers, count:
         rows += BLOCK * depth
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add(sums: Numbers, row: Numbers) -> Int:
     column: Index
     for column in range(WIDTH):
@@ -74,39 +70,25 @@ def _add(sums: Numbers, row: Numbers) -> Int:
 class _Tile:
     """The gaps `low:high` of the line `tokens`, and room for their rows."""
 
-    tokens: Ids
-    low: Index
-    high: Index
-    hidden: FloatRows  # With a margin of zeros on both sides, which a convolution reads at a line's ends.
-    sums: FloatRows
-    pair_vectors: FloatRows
-
     def __init__(self, rows: Index, margin: Index, pair_width: Index) -> None:
         rows += BLOCK
         self.hidden = np.zeros((rows + 2 * margin, WIDTH), np.float32)
         self.sums = np.zeros((rows, WIDTH), np.float32)
         self.pair_vectors = np.zeros((rows, pair_width), np.float32)
+        self.pairs = np.zeros(rows, np.int32)
+        self.descents = np.zeros((rows + LONGEST_WORD, 2), np.intp)
+
+    def token(self, at: Index) -> Int:
+        return CLS if at < 0 else self.tokens[at] if at < len(self.tokens) else SEP
+
+    def whole_blocks(self) -> Index:
+        """Its number of gaps, rounded up."""
+        return (self.high - self.low + BLOCK - 1) // BLOCK * BLOCK
 
 
 @cython.final
 @cython.cclass
 class EdgeNetwork:
-    pairs: Table
-    words: Trie
-    pair_vectors: QuantisedRows
-    pair_scales: Floats
-    from_pairs: FloatRows
-    characters: FloatTables  # [token, to the gap's left or right, WIDTH]
-    kind_sets: Ids  # The number of each set of kinds that some word has.
-    matches: FloatTables  # [set of kinds, place and length, WIDTH]
-    dilations: Ids
-    convolutions: FloatTables  # [layer and tap, WIDTH, WIDTH]
-    biases: FloatRows
-    outputs: FloatRows  # [head, WIDTH]
-    output_biases: Floats
-    reach: Index  # How many gaps on each side have a say in one.
-    spare_tiles: list[_Tile]  # Each call takes one, so that threads share nothing.
-
     def __init__(self, pairs: Table, words: Trie, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.pairs, self.words = pairs, words
         self.pair_vectors, self.pair_scales = arrays["pair_vectors"], arrays["pair_scales"]
@@ -114,7 +96,7 @@ class EdgeNetwork:
         self.kind_sets, self.matches = arrays["kind_sets"], arrays["matches"]
         self.dilations, self.convolutions = arrays["dilations"], arrays["convolutions"]
         self.biases = arrays["biases"]
-        self.outputs, self.output_biases = arrays["outputs"], arrays["output_biases"]
+        self.output_biases = arrays["output_biases"]
         self.reach = sum(arrays["dilations"].tolist())
         self.spare_tiles = []
 
@@ -133,10 +115,12 @@ class EdgeNetwork:
                 raise ValueError(f"{name} has the shape {arrays[name].shape}, not {shape}")
         if not all(1 <= each <= TILE for each in arrays["dilations"].tolist()):
             raise ValueError(f"dilations are from 1 to {TILE}")
+        # As a square matrix, so that the one quick loop serves.
+        self.outputs = np.pad(arrays["outputs"].T, ((0, 0), (0, WIDTH - len(arrays["outputs"])))).copy()
 
     def scores(self, document: Document) -> NDArray[Any]:
         """For each head, the logit of the gap before each token. Each line is read on its own."""
-        result = np.zeros((len(self.outputs), document.token_count), np.float32)
+        result = np.zeros((len(self.output_biases), document.token_count), np.float32)
         scores: FloatRows = result
         if not self.spare_tiles:
             self.spare_tiles.append(_Tile(TILE + 2 * self.reach, self.reach, len(self.from_pairs)))
@@ -152,8 +136,6 @@ class EdgeNetwork:
         self.spare_tiles.append(tile)
         return result
 
-    @cython.cfunc
-    @cython.nogil
     def _score_line(self, tile: _Tile, scores: FloatRows, first: Index) -> Int:
         size: Index = len(tile.tokens)
         layer: Index
@@ -164,39 +146,49 @@ class EdgeNetwork:
             end: Index = min(start + TILE, size)
             # Rows within `reach` of a seam come out wrong, so the tile is that much wider than its answers.
             tile.low, tile.high = max(start - self.reach, 0), min(end + self.reach, size + 1)
+            self._find_pairs(tile)
             self._embed_characters(tile)
             self._embed_words(tile)
             for layer in range(len(self.dilations)):
                 self._convolve(tile, layer)
+            self._output(tile)
             for gap in range(start, end):
-                for head in range(len(self.outputs)):
-                    scores[head, first + gap] = self._output(self._row(tile, gap), head)
+                for head in range(len(self.output_biases)):
+                    scores[head, first + gap] = tile.sums[gap - tile.low, head] + self.output_biases[head]
             start = end
         return 0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
     def _row(self, tile: _Tile, gap: Index) -> Numbers:
         return cython.address(tile.hidden[gap - tile.low + self.reach, 0])
 
-    @cython.cfunc
-    @cython.nogil
+    def _find_pairs(self, tile: _Tile) -> Int:
+        gap: Index
+        line: Index
+        for gap in range(tile.low, tile.high):
+            self.pairs.expect(tile.token(gap - 1), tile.token(gap))
+            for line in range(4):  # A token's two rows fill four cache lines.
+                prefetch(cython.address(self.characters[tile.token(gap), 0, 0]) + line * WIDTH // 2)
+        for gap in range(tile.low, tile.high):
+            pair: Int = self.pairs.get(tile.token(gap - 1), tile.token(gap))
+            tile.pairs[gap - tile.low] = pair
+            prefetch(cython.address(self.pair_scales[pair]))
+            prefetch(cython.address(self.pair_vectors[pair, 0]))
+            prefetch(cython.address(self.pair_vectors[pair, len(self.from_pairs) - 1]))
+        return 0
+
     def _embed_characters(self, tile: _Tile) -> Int:
         """Starts each gap's row from its two tokens, and from their pair."""
         depth: Index = len(self.from_pairs)
         gap: Index
         column: Index
         for gap in range(tile.low, tile.high):
-            left: Int = tile.tokens[gap - 1] if gap else CLS
-            right: Int = tile.tokens[gap] if gap < len(tile.tokens) else SEP
             row: Numbers = self._row(tile, gap)
-            of_left: Numbers = cython.address(self.characters[left, 0, 0])
-            of_right: Numbers = cython.address(self.characters[right, 1, 0])
+            of_left: Numbers = cython.address(self.characters[tile.token(gap - 1), 0, 0])
+            of_right: Numbers = cython.address(self.characters[tile.token(gap), 1, 0])
             for column in range(WIDTH):
                 row[column] = of_left[column] + of_right[column]
 
-            pair: Int = self.pairs.get(left, right)
+            pair: Int = tile.pairs[gap - tile.low]
             scale: Float = self.pair_scales[pair]
             stored = cython.address(self.pair_vectors[pair, 0])
             vector: Numbers = cython.address(tile.pair_vectors[gap - tile.low, 0])
@@ -205,38 +197,42 @@ class EdgeNetwork:
 
         vectors: Numbers = cython.address(tile.pair_vectors[0, 0])
         matrix: Numbers = cython.address(self.from_pairs[0, 0])
-        multiply(self._row(tile, tile.low), vectors, depth, matrix, self._whole_blocks(tile))
+        multiply(self._row(tile, tile.low), vectors, depth, matrix, tile.whole_blocks())
         for gap in range(tile.high, tile.high + BLOCK + self.reach):
             row = self._row(tile, gap)
             for column in range(WIDTH):
                 row[column] = 0
         return 0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _whole_blocks(self, tile: _Tile) -> Index:
-        return (tile.high - tile.low + BLOCK - 1) // BLOCK * BLOCK
-
-    @cython.cfunc
-    @cython.nogil
     def _embed_words(self, tile: _Tile) -> Int:
-        size: Index = len(tile.tokens)
-        start: Index
-        end: Index
-        for start in range(max(tile.low - LONGEST_WORD, 0), min(tile.high, size)):
-            node: Int = self.words.child(0, tile.tokens[start])
-            for end in range(start + 2, min(start + LONGEST_WORD, size) + 1):
-                if not node:
-                    break
-                node = self.words.child(node, tile.tokens[end - 1])
-                if self.words.value(node):
-                    self._embed_word(tile, start, end, self.kind_sets[self.words.value(node)])
+        """All positions descend the trie together, a level at a time, so that their lookups wait together."""
+        first: Index = max(tile.low - LONGEST_WORD, 0)
+        count: Index = tile.high - first
+        at: Index
+        length: Index
+        for at in range(count):
+            tile.descents[at, START], tile.descents[at, NODE] = first + at, 0
+        for length in range(1, LONGEST_WORD + 1):
+            count = self._descend(tile, count, length)
+            for at in range(count):
+                start: Index = tile.descents[at, START]
+                kinds: Int = self.words.value(tile.descents[at, NODE])
+                self.words.expect(tile.descents[at, NODE], tile.token(start + length))
+                if kinds and length > 1:
+                    self._embed_word(tile, start, start + length, self.kind_sets[kinds])
         return 0
 
-    @cython.cfunc
-    @cython.nogil
+    def _descend(self, tile: _Tile, count: Index, length: Index) -> Index:
+        """Takes each descent to this length. Returns how many go on, which it moves to the front."""
+        kept: Index = 0
+        at: Index
+        for at in range(count):
+            start: Index = tile.descents[at, START]
+            node: Int = self.words.child(tile.descents[at, NODE], tile.token(start + length - 1))
+            tile.descents[kept, START], tile.descents[kept, NODE] = start, node
+            kept += node != 0
+        return kept
+
     def _embed_word(self, tile: _Tile, start: Index, end: Index, kind_set: Int) -> Int:
         length: Index = min(end - start - 2, LENGTHS - 1)
         gap: Index
@@ -245,11 +241,9 @@ class EdgeNetwork:
             _add(self._row(tile, gap), cython.address(self.matches[kind_set, place * LENGTHS + length, 0]))
         return 0
 
-    @cython.cfunc
-    @cython.nogil
     def _convolve(self, tile: _Tile, layer: Index) -> Int:
         """A residual layer: three taps, a bias and a ReLU."""
-        count: Index = self._whole_blocks(tile)
+        count: Index = tile.whole_blocks()
         sums: Numbers = cython.address(tile.sums[0, 0])
         bias: Numbers = cython.address(self.biases[layer, 0])
         at: Index
@@ -267,12 +261,11 @@ class EdgeNetwork:
             rows[at] += max(sums[at], zero)
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    def _output(self, row: Numbers, head: Index) -> Float:
-        weights: Numbers = cython.address(self.outputs[head, 0])
-        total: Float = self.output_biases[head]
-        column: Index
-        for column in range(WIDTH):
-            total += row[column] * weights[column]
-        return total
+    def _output(self, tile: _Tile) -> Int:
+        sums: Numbers = cython.address(tile.sums[0, 0])
+        at: Index
+        for at in range(tile.whole_blocks() * WIDTH):
+            sums[at] = 0
+        matrix: Numbers = cython.address(self.outputs[0, 0])
+        multiply(sums, self._row(tile, tile.low), WIDTH, matrix, tile.whole_blocks())
+        return 0

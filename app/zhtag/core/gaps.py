@@ -2,11 +2,12 @@
 
 from typing import Any
 
-import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import FREE, JOIN, Bytes, Flag, Floats, Index, Ints
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
+
+import cython
 
 
 def word_bounds(document: Document, scores: Floats, edges: Bytes) -> NDArray[Any]:
@@ -26,6 +27,7 @@ def word_bounds(document: Document, scores: Floats, edges: Bytes) -> NDArray[Any
 @cython.cfunc
 @cython.inline
 @cython.nogil
+@cython.exceptval(-1)
 def _starts_word(document: Document, scores: Floats, edges: Bytes, unit: Index) -> Flag:
     if edges[unit] != FREE:
         return edges[unit] != JOIN

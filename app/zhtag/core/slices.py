@@ -1,8 +1,9 @@
 """From ranges of units to each text's slices, at offsets of the original."""
 
-import cython
 from cython.cimports.zhtag.core.types import Flag, Index, Ints
 from cython.cimports.zhtag.core.units import Document
+
+import cython
 
 # Most spans are short and lie early in their text. Sharing their tuples spares making and collecting them.
 SHARED_STARTS = cython.declare(Index, 256)
@@ -21,6 +22,7 @@ def _span(start: Index, end: Index) -> object:
 
 
 @cython.cfunc
+@cython.exceptval(-1)
 def _utf16_length(document: Document, start: Index, end: Index) -> Index:
     length: Index = end - start
     at: Index

@@ -1,8 +1,9 @@
 """Looking up pairs and strings of numbers."""
 
-import cython
 import numpy as np
-from cython.cimports.zhtag.core.types import Ids, Index, Int, Key
+from cython.cimports.zhtag.core.types import Ids, Index, Int, Key, prefetch
+
+import cython
 
 # The columns of a table's slot, and of a trie's node.
 FIRST = cython.declare(Index, 0)
@@ -25,10 +26,18 @@ class Table:
         self._slots = np.zeros((1 << bits, 3), np.int32)
         self._shift = 64 - bits
 
+    def _first_place(self, first: Int, second: Int) -> Index:
+        key: Key = cython.cast(Key, first) << 32 | second
+        return (key * GOLDEN) >> self._shift
+
+    def expect(self, first: Int, second: Int) -> Int:
+        """Makes a `get` that follows soon quicker."""
+        prefetch(cython.address(self._slots[self._first_place(first, second), FIRST]))
+        return 0
+
     def _place(self, first: Int, second: Int) -> Index:
         """The pair's slot, or the empty one that it would take."""
-        key: Key = cython.cast(Key, first) << 32 | second
-        place: Index = (key * GOLDEN) >> self._shift
+        place: Index = self._first_place(first, second)
         while self._slots[place, VALUE]:
             if self._slots[place, FIRST] == first and self._slots[place, SECOND] == second:
                 break
@@ -62,7 +71,7 @@ def numbered_pairs(counts: Ids, seconds: Ids) -> Table:
 @cython.final
 @cython.cclass
 class Trie:
-    """The root is node 0. The others are numbered level by level, so a node's children are neighbours."""
+    """The root is node 0. The others are numbered level by level, in the order of their symbols."""
 
     def __init__(self, child_counts: Ids, symbols: Ids, values: Ids) -> None:
         """`symbols` and `values` start at node 1. A node's value is 0 unless a string ends there."""
@@ -79,19 +88,37 @@ class Trie:
             if count > MOST_SCANNED:
                 in_table += count
 
+        # Every descent starts at the root, so its children have a plain array.
+        roots: Index = self._nodes[1, FIRST_CHILD] - 1
+        self._roots = np.zeros(symbols[roots - 1] + 1 if roots else 0, np.int32)
+        for child in range(1, roots + 1):
+            self._roots[symbols[child - 1]] = child
+
         self._wide = Table(in_table)
-        for node in range(len(child_counts)):
+        for node in range(1, len(child_counts)):
             if child_counts[node] > MOST_SCANNED:
                 for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
                     self._wide.put(node, self._nodes[child, SYMBOL], child)
 
+    def expect(self, node: Int, symbol: Int) -> Int:
+        """Makes a `child` that follows soon quicker."""
+        first: Int = self._nodes[node, FIRST_CHILD]
+        if self._nodes[node + 1, FIRST_CHILD] - first > MOST_SCANNED:
+            return self._wide.expect(node, symbol)
+        prefetch(cython.address(self._nodes[first, SYMBOL]))
+        return 0
+
     def child(self, node: Int, symbol: Int) -> Int:
         """0 if there is none."""
+        if not node:
+            return self._roots[symbol] if symbol < len(self._roots) else 0
         first: Int = self._nodes[node, FIRST_CHILD]
         last: Int = self._nodes[node + 1, FIRST_CHILD]
-        if last - first > MOST_SCANNED:
-            return self._wide.get(node, symbol)
         child: Int
+        if last - first > MOST_SCANNED:
+            child = self._wide.get(node, symbol)
+            prefetch(cython.address(self._nodes[child, VALUE]))
+            return child
         for child in range(first, last):
             if self._nodes[child, SYMBOL] == symbol:
                 return child

@@ -22,6 +22,17 @@ ctypedef float[:, :, ::1] FloatTables
 ctypedef double[:, :, ::1] DoubleTables
 ctypedef const signed char[:, ::1] QuantisedRows
 
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define zhtag_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define zhtag_prefetch(address) ((void)(address))
+    #endif
+    """
+    # Starts to load memory that is needed soon. A lookup is mostly waiting, and several can wait together.
+    void prefetch "zhtag_prefetch"(const void *address) noexcept nogil
+
 cdef enum:  # As in zhtag.text.edges.
     FREE, JOIN, WORD_CUT, CUT, EDGE_KINDS
 

@@ -14,9 +14,7 @@ from cython.cimports.zhtag.core.types import (
     Flag,
     Float,
     FloatRows,
-    FloatTables,
     IdRows,
-    Ids,
     Index,
 )
 from numpy.typing import NDArray
@@ -34,18 +32,6 @@ WITH_IT = cython.declare(Index, 1)
 @cython.cclass
 class Lattice:
     """One head's logits, [unit, label], with the edges and the scheme that say which paths are legal."""
-
-    logits: FloatRows
-    edges: Bytes
-    transitions: FloatTables
-    weights: DoubleTables
-    masks: FloatRows
-    opens: Bytes
-    learned: Flag
-    labels: Index
-    path: Ids
-    best: DoubleRows
-    before: IdRows  # [unit, label]: the label before it on the best path that reaches it.
 
     def __init__(self, logits: FloatRows, edges: Bytes, scheme: Any) -> None:
         self.logits, self.edges = logits, edges
@@ -66,8 +52,6 @@ class Lattice:
             unit -= 1
         return unit, self._decode_line(unit)
 
-    @cython.cfunc
-    @cython.nogil
     def _decode_line(self, start: Index) -> Index:
         """Returns its end. Nothing depends on what lies across a cut."""
         end: Index = start + 1
@@ -78,17 +62,12 @@ class Lattice:
             self._search(start, end, self.best, self.before)
         return end
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
     def _score(self, unit: Index, label: Index) -> Float:
         """Minus infinity if the edges around the unit rule the label out."""
         return (
             self.logits[unit, label] + self.masks[self.edges[unit] * EDGE_KINDS + self.edges[unit + 1], label]
         )
 
-    @cython.cfunc
-    @cython.nogil
     def _best_label(self, unit: Index) -> Index:
         best: Index = 0
         highest: Float = self._score(unit, 0)
@@ -99,8 +78,6 @@ class Lattice:
                 best, highest = label, score
         return best
 
-    @cython.cfunc
-    @cython.nogil
     def _take_best_labels(self, start: Index, end: Index) -> Flag:
         """Whether they are legal."""
         unit: Index
@@ -110,8 +87,6 @@ class Lattice:
                 return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
     def _search(self, start: Index, end: Index, best: DoubleRows, before: IdRows) -> Flag:
         """Viterbi. The rows of `best` take turns as this unit's sums and the last one's."""
         unit: Index
@@ -159,9 +134,6 @@ class Lattice:
                 found.append((start, end, self.path[start]))
         return found
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
     def _ends_entity(self, label: Index) -> Flag:
         return label == OUTSIDE or self.opens[label]
 
@@ -170,8 +142,6 @@ class Lattice:
         sums: DoubleTables = np.empty((2, 2, self.labels))
         return [self._chance(start, end, sums) for start, end, _ in entities]
 
-    @cython.cfunc
-    @cython.nogil
     def _chance(self, start: Index, end: Index, sums: DoubleTables) -> Double:
         """The forward algorithm. `sums` is [this unit or the last, ALL or WITH_IT, label]."""
         first: Index = max(start - CONTEXT, 0)
@@ -201,9 +171,6 @@ class Lattice:
                 total_with_it += own * reaching_with_it
         return total_with_it / max(total, 1e-300)
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
     def _agrees(self, unit: Index, label: Index, start: Index, end: Index) -> Flag:
         """Whether a sequence that has the entity `start:end` may give this label to this unit."""
         if unit == end:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from zhtag.core.viterbi import Lattice
 from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.tagger import Tagger
 from zhtag.text.arrays import Bools, Floats, Ids, softmax
 from zhtag.text.document import BLANK, CLS, PAD, SEP, UNK, Document
 from zhtag.text.edges import CUT, FREE
+from zhtag.text.schemes import Scheme
 from zhtag.text.windows import windows
 from zhtag_export.corpora.sentence import Sentence
 
@@ -47,6 +49,16 @@ def _edge_chances(logits: Floats, labels: Sequence[str]) -> Floats:
     return starts
 
 
+def _name_chances(document: Document, logits: Floats, scheme: Scheme) -> Floats:
+    """The score of the entity that each unit is in."""
+    lattice = Lattice(logits, document.edges, scheme)
+    entities = lattice.entities(0, document.size)
+    chances = np.zeros(document.size, np.float32)
+    for (start, end, _), chance in zip(entities, lattice.chances(entities), strict=True):
+        chances[start:end] = chance
+    return chances
+
+
 def _gold_edges(document: Document, sentences: Sequence[Sentence]) -> Floats:
     pairs = zip(document.origins, sentences, strict=False)
     starts = [origin + word.start for origin, sentence in pairs for word in sentence.words or ()]
@@ -64,7 +76,7 @@ def _chunk(
         _logits(teacher, document, heads).items() if document.size else ()
     ):
         if head in teacher.model.entity_heads:
-            targets[document.slots, column] = 1 - softmax(logits)[:, 0]
+            targets[document.slots, column] = _name_chances(document, logits, teacher.model.schemes[head])
             continue
         chances = _edge_chances(logits, teacher.manifest.heads[head].labels)
         if head in gold:
