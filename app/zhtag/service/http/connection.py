@@ -1,6 +1,7 @@
 """uvicorn's HTTP/1.1 connection, with the limits that it lacks and without its fault on `Upgrade`.
 
 uvicorn's other parser, h11, has a limit and no such fault, but nearly doubles the cost of a request.
+This relies on uvicorn's private methods, so pyproject.toml allows only the minor version that was tested.
 """
 
 import asyncio
