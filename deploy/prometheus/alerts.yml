@@ -2,15 +2,20 @@ groups:
 - name: zhtag
   rules:
   - alert: ZhtagDown
-    expr: up{job="zhtag"} == 0
+    # On Kubernetes the job is shared by all pods, which differ in `app`. A pod that is gone leaves no `up`.
+    expr: >-
+      up{job="zhtag"} == 0 or up{app="zhtag"} == 0
+      or absent(up{job="zhtag"} or up{app="zhtag"})
     for: 1m
     labels:
       severity: critical
     annotations:
-      summary: zhtag does not answer scrapes
+      summary: An instance of zhtag does not answer scrapes, or there is none
   - alert: ZhtagErrors
-    expr: sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|hf)",status=~"5.."}[5m])) / sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|hf)"}[5m])) >
-      0.01
+    expr: >-
+      sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|restore|split|keywords|hf)",status=~"5.."}[5m]))
+      / sum by (instance) (rate(zhtag_requests_total{route=~"/(segment|ner|analyze|redact|restore|split|keywords|hf)"}[5m]))
+      > 0.01
     for: 5m
     labels:
       severity: critical

@@ -74,3 +74,26 @@ tests:
       value: 1
     - labels: '{alertname="ZhtagDictionaryBroken"}'
       value: 1
+# On Kubernetes: another program's pod is down, then one of ours, and at last none of ours is left.
+- interval: 1m
+  input_series:
+  - series: up{job="kubernetes-pods",app="other",instance="a"}
+    values: '0x30'
+  - series: up{job="kubernetes-pods",app="zhtag",instance="b"}
+    values: 1x19 stale
+  - series: up{job="kubernetes-pods",app="zhtag",instance="c"}
+    values: 1x9 0x9 stale
+  promql_expr_test:
+  - expr: ALERTS{alertstate="firing"}
+    eval_time: 9m
+    exp_samples: []
+  - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+    eval_time: 15m
+    exp_samples:
+    - labels: '{alertname="ZhtagDown",instance="c"}'
+      value: 1
+  - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+    eval_time: 25m
+    exp_samples:
+    - labels: '{alertname="ZhtagDown"}'
+      value: 1

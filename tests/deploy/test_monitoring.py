@@ -31,6 +31,14 @@ def test_the_metrics_are_well_formed_and_hold_all_that_alerts_use(server):
     assert set(re.findall(r"zhtag_\w+", used)) <= set(re.findall(r"^zhtag_\w+", metrics, re.MULTILINE))
 
 
+def test_alerts_and_the_dashboard_watch_every_tagging_route(server):
+    paths = server.get("/openapi.json").json()["paths"]
+    routes = {path.removeprefix("/") for path, methods in paths.items() if "post" in methods}
+    for file in (FOLDER / "alerts.yml", ROOT / "deploy/grafana/dashboards/zhtag.json"):
+        watched = re.findall(r"route=~\S+?/\((.*?)\)", file.read_text())
+        assert watched and all(set(each.split("|")) == routes for each in watched), file
+
+
 def test_prometheus_scrapes_and_every_dashboard_query_has_an_answer(server, tmp_path):
     config = yaml.safe_load((FOLDER / "prometheus.yml").read_text())
     config["global"]["scrape_interval"] = "200ms"
