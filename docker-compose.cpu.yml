@@ -1,4 +1,5 @@
 # The same as docker-compose.yml, without a GPU.
+# With -f, Compose reads no override file by itself: add -f docker-compose.override.yml if you have one.
 name: zhtag
 services:
   zhtag:

@@ -1,6 +1,10 @@
 # What the two compose files in the root share.
 services:
   zhtag:
+    build:
+      context: ..
+      # Mirrors, each taken from the environment if it is set there.
+      args: [PYTHON_IMAGE, DEBIAN_MIRROR, PIP_INDEX_URL, HF_ENDPOINT, HF_HUB_DISABLE_XET]
     ports: ["${ZHTAG_BIND:-127.0.0.1}:${ZHTAG_PORT:-8000}:8000"]
     environment:
       ZHTAG_API_KEY: ${ZHTAG_API_KEY:-}

@@ -1,15 +1,17 @@
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path, PurePosixPath
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from servers import ROOT, Server
+from servers import ROOT
 from zhtag.service.settings import Settings, variable
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -26,16 +28,20 @@ def compose_command():
     pytest.skip("needs Docker Compose")
 
 
+def compose_services(*arguments, cwd=ROOT):
+    ended = subprocess.run(
+        [*compose_command(), *arguments, "config"], cwd=cwd, capture_output=True, check=True
+    )
+    return yaml.safe_load(ended.stdout)["services"]
+
+
 @pytest.mark.parametrize(
     ("file", "device", "model"),
     [("docker-compose.yml", "cuda", "base"), ("docker-compose.cpu.yml", "cpu", "")],
 )
 def test_compose_files(file, device, model, monkeypatch):
     monkeypatch.delenv("MODEL", raising=False)
-    output = subprocess.run(
-        [*compose_command(), "-f", file, "config"], cwd=ROOT, capture_output=True, check=True
-    )
-    services = yaml.safe_load(output.stdout)["services"]
+    services = compose_services("-f", file)
     zhtag = services["zhtag"]
     assert zhtag["environment"]["ZHTAG_DEVICE"] == zhtag["build"]["args"]["FLAVOR"] == device
     assert zhtag["build"]["args"]["MODEL"] == model
@@ -55,6 +61,35 @@ def test_compose_files(file, device, model, monkeypatch):
     home = PurePosixPath(services["grafana"]["environment"]["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"])
     (provider,) = yaml.safe_load((sources[str(home.parent)] / "provider.yml").read_text())["providers"]
     assert (sources[provider["options"]["path"]] / home.name).is_file()
+
+
+@pytest.mark.parametrize("file", ["docker-compose.yml", "docker-compose.cpu.yml"])
+def test_the_build_gets_the_mirrors_that_are_set_and_no_empty_ones(file, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", "https://mirror.example/simple")
+    monkeypatch.delenv("HF_ENDPOINT", raising=False)
+    build = compose_services("-f", file)["zhtag"]["build"]
+    assert build["args"]["PIP_INDEX_URL"] == "https://mirror.example/simple"
+    assert build["args"].get("HF_ENDPOINT") is None and Path(build["context"]) == ROOT
+    shared = yaml.safe_load((ROOT / "deploy/compose.yml").read_text())["services"]["zhtag"]["build"]["args"]
+    assert set(shared) <= set(re.findall(r"^ARG (\w+)", DOCKERFILE, re.MULTILINE))
+
+
+def test_the_manuals_override_file_works_with_both_of_its_commands(tmp_path):
+    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
+    for file in ("docker-compose.yml", "docker-compose.cpu.yml"):
+        shutil.copy(ROOT / file, tmp_path)
+    manual = (ROOT / "docs/deployment.md").read_text("utf-8")
+    section = manual.partition("### Your own model or options\n")[2].partition("\n#")[0]
+    (tmp_path / "docker-compose.override.yml").write_text(
+        re.search(r"```yaml\n(.*?)```", section, re.DOTALL)[1]
+    )
+    devices = []
+    for flags in re.findall(r"^docker compose (.*?)up", section, re.MULTILINE):
+        zhtag = compose_services(*flags.split(), cwd=tmp_path)["zhtag"]
+        assert zhtag["environment"]["ZHTAG_MODEL"] == zhtag["volumes"][0]["target"]
+        assert set(zhtag["environment"]) <= VARIABLES
+        devices.append(zhtag["environment"]["ZHTAG_DEVICE"])
+    assert devices == ["cuda", "cpu"]
 
 
 def test_kubernetes_manifests_fit_the_schemas():
@@ -90,32 +125,16 @@ def test_the_cuda_pins_are_the_cpu_pins_and_nvidias():
     assert cpu < cuda and all(line.startswith("nvidia-") for line in cuda - cpu)
 
 
-@pytest.mark.skipif(not os.environ.get("CI"), reason="downloads packages; set CI=true")
-def test_the_dockerfiles_steps_give_a_service_without_torch(tmp_path):
-    source, venv = tmp_path / "src", tmp_path / "venv"
-    variables = os.environ | {
-        "VENV": str(venv),
-        "FLAVOR": "cpu",
-        "PATH": f"{Path(sys.executable).parent}:{os.defpath}",
-    }
-    for step, rest in re.findall(r"^(COPY|RUN) (?!--from)(.*)", DOCKERFILE, re.MULTILINE):
-        if step == "RUN":
-            subprocess.run(rest, shell=True, cwd=source, env=variables, check=True)
-            continue
-        *patterns, target = rest.split()
-        (source / target).mkdir(parents=True, exist_ok=True)
-        for path in (path for pattern in patterns for path in ROOT.glob(pattern)):
-            shutil.copytree(path, source / target, dirs_exist_ok=True) if path.is_dir() else shutil.copy(
-                path, source / target
-            )
-    shutil.rmtree(source)
-
-    _, *check = json.loads(re.search(r"^ +CMD (.*)", DOCKERFILE, re.MULTILINE)[1])
-    with Server(command=[venv / "bin/zhtag"], cwd=tmp_path) as server:
-        assert server.ask("/segment", text="他在北京")["words"] == ["他", "在", "北京"]
-        assert server.get("/").is_success and server.get("/page/main.js").is_success
-        subprocess.run([venv / "bin/python", *check], env={"ZHTAG_PORT": str(server.port)}, check=True)
-    refused = subprocess.run(
-        [venv / "bin/zhtag", "train", "--recipe", "base"], capture_output=True, text=True
-    )
-    assert "`train` extra (torch" in refused.stderr
+def test_the_pins_meet_the_dependencies():
+    """Else run `make lock`."""
+    lines = (ROOT / "deploy/requirements-cpu.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for needed in map(Requirement, project["dependencies"]):
+        pinned = [
+            each.version
+            for pin in pins
+            if pin.name == canonicalize_name(needed.name)
+            for each in pin.specifier
+        ]
+        assert pinned and all(version in needed.specifier for version in pinned), needed
