@@ -1,8 +1,14 @@
+import gzip
+
 import pytest
 
 from zhtag import Entry, FileError, NotAWord, Split
 from zhtag.rules.dictionary_files import read_entries, read_rules
+from zhtag.text.files import MAX_LINE
 
+SNAPSHOT = (
+    "yun shan \t云杉\tc=3 d=0.44 t=693\nshan chu \t删除\tc=-1 d=0 t=5\nshu ju hu \t数据湖\tc=0 d=1e-05 t=9\n"
+)
 CLEAN = [Entry("云杉", "nz"), Entry("数据湖"), Entry("Maple Grid", "nz", "PRODUCT")]
 
 
@@ -60,6 +66,8 @@ def read(tmp_path, content, name="words.txt", encoding="utf-8"):
         ("云杉,,ORG", Entry("云杉", None, "ORG")),
         ("云杉,", Entry("云杉")),
         ('"Maple, Grid",nz', Entry("Maple, Grid", "nz")),
+        ('"Maple, Grid" ,nz', Entry("Maple, Grid", "nz")),
+        ('"Maple, Grid";nz', Entry("Maple, Grid", "nz")),
         ("Hello,world", Entry("Hello,world")),
         ("1,000", Entry("1,000")),
         ("不到长城,非好汉", Entry("不到长城,非好汉")),
@@ -90,6 +98,12 @@ def test_where_most_rows_have_a_slash_any_tag_is_one(tmp_path):
         ("a.dict.yaml", "---\ncolumns:\n  - code\n  - text\n...\nys\t云杉\nsjh\t数据湖\n"),
         ("a.txt", "---\nname: a\n...\n云杉\tyun shan\n数据湖\n"),
         ("custom_phrase.txt", "# Rime table\n#@/db_type\ttabledb\n云杉\tys\t1\n数据湖\tsjh\n"),
+        ("luna.userdb.txt", f"# Rime user dictionary\n#@/db_type\tuserdb\n{SNAPSHOT}"),
+        ("renamed.txt", SNAPSHOT),
+        (
+            "a.userdb.txt",
+            "# Rime user dictionary export\n#@/db_type\tuserdb\n云杉\tyun shan\t3\n数据湖\tsjh\t1\n",
+        ),
     ],
 )
 def test_of_a_rime_table_only_the_text_counts(tmp_path, name, content):
@@ -113,13 +127,14 @@ def test_other_yaml_is_refused(tmp_path, content):
         ("a.txt", "云杉|5|nz\n青禾|3|nz\n", "a.txt:1: bars"),
         ("a.txt", "云杉 产品\n青禾 产品\n", "a.txt:1: spaces"),
         ("a.txt", "云杉 PRODUCT 5\n青禾 PRODUCT 2\n", "a.txt:1: spaces"),
-        ("a.csv", "名称,负责人\n云杉,林晓舟\n", "a.csv:1: these columns are not read: ['负责人']"),
+        ("a.csv", "名称,负责人\n云杉,林晓舟\n", "a.csv:1: the columns with these numbers are not read: 2"),
         ("a.dict.yaml", "---\nimport_tables: [b]\n...\n云杉\n", "import_tables"),
     ],
 )
 def test_what_is_left_unread_is_said(tmp_path, caplog, name, content, warning):
     assert read(tmp_path, content, name)[0].text.startswith("云杉")
     assert warning in caplog.text
+    assert "云杉" not in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -171,6 +186,7 @@ def test_another_encoding_needs_its_option(tmp_path, encoding):
 def test_a_bad_row_is_named_and_skipped_unless_as_many_are_good(tmp_path, caplog, line):
     assert read(tmp_path, f"好\n{line}\n\n坏\n") == [Entry("好"), Entry("坏")]
     assert "words.txt:2: " in caplog.text
+    assert "云杉" not in caplog.text and "数据湖" not in caplog.text
     with pytest.raises(FileError, match=r"words\.txt:2: "):
         read(tmp_path, f"好\n{line}\n")
 
@@ -179,3 +195,14 @@ def test_many_bad_rows_are_counted(tmp_path, caplog):
     assert len(read(tmp_path, "好\n坏\n\tnz\n" * 100)) == 200
     assert len(caplog.messages) == 11
     assert "90 more" in caplog.messages[-1]
+
+
+def test_an_endless_line_is_refused_by_its_number(tmp_path):
+    content = gzip.compress("好\n".encode()) + gzip.compress(b"a" * MAX_LINE, 1) * 100
+    with pytest.raises(FileError, match=r"words\.txt\.gz:2: the line has over 16,777,216"):
+        read(tmp_path, content, "words.txt.gz")
+
+
+@pytest.mark.parametrize("piece", ["云", "云/", "a ", "云 1 ", '",', "1,", "("])
+def test_a_long_row_is_only_a_bad_row(tmp_path, piece):
+    assert read(tmp_path, f"{piece * 50_000}/.长{'长' * 100}\n好\n坏\n") == [Entry("好"), Entry("坏")]

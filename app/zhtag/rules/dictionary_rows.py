@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 
 from zhtag.errors import InputError
-from zhtag.rules.dictionary import HAN_GAP, Entry, NotAWord, Rule, Split
+from zhtag.rules.dictionary import HAN_GAP, MAX_ENTRY_CHARACTERS, Entry, NotAWord, Rule, Split
+
+NumberedLines = list[tuple[int, str]]  # A file's lines that are not blank.
 
 NUMBER = re.compile(r"\d+(\.\d+)?")
 # What a spreadsheet makes of a number in its cell.
@@ -15,6 +17,7 @@ _JIEBA_TAG = re.compile(r"[a-z]{1,2}|nrt|nrfg|eng")
 _USUAL_TAG = re.compile(r"[nv]?[a-z]|a[dgn]|g[bcgimp]|xc|eng|nr[fjt]g?|nsf|nt[chosu][bfh]?|nn[dt]|nh[dm]")
 _SPACED_TAGS = re.compile(r"[A-Za-z]+ \d+( [A-Za-z]+ \d+)*|\d+ [A-Za-z]+")
 _CAPITAL_TAG = re.compile(r"[A-Z]g|PER|LOC|ORG|TIME")  # HanLP's may be these. 华为 Mate 60 has none.
+_MOST_WORDS = 10  # In a text with spaces that comes before HanLP's pairs.
 _POS = re.compile(r"[a-z]{1,4}")
 # What passes for LAC's tag after a slash: not those of km/h, CD/DVD and 安卓/iOS.
 _TAG_AFTER_LATIN = re.compile(r"n[rstwz]?|PER|LOC|ORG|TIME|[A-Z][A-Z_]{4,}")
@@ -32,24 +35,25 @@ _HEADINGS = {
     }.items()
     for name in names.split()
 }
+_HEADING_NOISE = re.compile(r"[(*].*|[ _]")  # As in 词条(必填), 名称* and entity_type.
 _NAME_ENDINGS = ("名", "名称", "词", "name")  # 药品名称, product_name
 
 
 def heading_fields(cells: list[str]) -> list[str | None] | None:
     """The field of each column, if this row is one of headings. It has the cells as `terms` gives them."""
-    fields = [_HEADINGS.get(re.sub(r"[(*].*|[ _]", "", cell)) for cell in cells]
-    named = [place for place, cell in enumerate(cells) if not fields[place] and cell.endswith(_NAME_ENDINGS)]
-    if named and "text" not in fields and any(fields):
-        fields[named[0]] = "text"
+    fields = [_HEADINGS.get(_HEADING_NOISE.sub("", cell)) for cell in cells]
+    names = [at for at, cell in enumerate(cells) if not fields[at] and cell.endswith(_NAME_ENDINGS)]
+    if names and "text" not in fields and any(fields):
+        fields[names[0]] = "text"
+    if "text" not in fields or len([cell for cell in cells if cell]) < 2:
+        return None
+
     others = [cell for cell, field in zip(cells, fields, strict=True) if cell and field != "text"]
-    if "text" not in fields or sum(map(bool, cells)) < 2:
-        return None
-    # 名称,n and word,5,nz are entries.
     if fields[0] == "text" and any(NUMBER.fullmatch(cell) or _USUAL_TAG.fullmatch(cell) for cell in others):
-        return None
-    if any(field not in ("text", None) for field in fields) or not any(map(TAG.fullmatch, others)):
-        return fields
-    return fields if "id" in others else None
+        return None  # 名称,n and word,5,nz are entries.
+    has_another_field = any(field not in ("text", None) for field in fields)
+    may_have_a_tag = any(map(TAG.fullmatch, others)) and "id" not in others
+    return fields if has_another_field or not may_have_a_tag else None
 
 
 def _tagged(text: str, tag: str) -> Entry:
@@ -57,23 +61,32 @@ def _tagged(text: str, tag: str) -> Entry:
     return Entry(text, tag) if _POS.fullmatch(tag) else Entry(text, None, tag or None)
 
 
-def _rule(text: str, frequency: str, pos: str, label: str) -> Rule:
+def _rule(text: str, *, frequency: str = "", pos: str = "", label: str = "") -> Rule:
     if frequency and not _CELL_NUMBER.fullmatch(frequency):
-        raise InputError(f"{frequency[:40]!r} is not a frequency")
+        raise InputError("the frequency is not a number")
     if pos and not TAG.fullmatch(pos):
         raise InputError(
-            f"{pos[:40]!r} is neither a frequency nor a part of speech such as nz; "
+            "a cell is neither a frequency nor a part of speech such as nz; "
             "a first row of headings such as text and label names other columns"
         )
-    if frequency and not re.sub("[eE].*", "", frequency).strip("0０.,"):
+    if frequency and _is_zero(frequency):
         return NotAWord(text)
     return Entry(text, pos or None, label or None)
 
 
+def _is_zero(number: str) -> bool:
+    digits, _, _exponent = number.lower().partition("e")
+    return not digits.strip("0０.,")
+
+
 def from_headed(cells: Mapping[str | None, str]) -> Rule:
     tagged = _tagged("", cells.get("tag", ""))
-    pos, label = cells.get("pos") or tagged.pos or "", cells.get("label") or tagged.label or ""
-    return _rule(cells.get("text", ""), cells.get("frequency", ""), pos, label)
+    return _rule(
+        cells.get("text", ""),
+        frequency=cells.get("frequency", ""),
+        pos=cells.get("pos") or tagged.pos or "",
+        label=cells.get("label") or tagged.label or "",
+    )
 
 
 def from_cells(cells: list[str]) -> Rule:
@@ -83,74 +96,100 @@ def from_cells(cells: list[str]) -> Rule:
         rest.pop()
     if len(rest) == 1 and _SPACED_TAGS.fullmatch(rest[0]):
         rest = rest[0].split()
-    tags, counts = rest[::2], rest[1::2]
-    if (
-        counts
-        and len(tags) == len(counts)
-        and all(map(NUMBER.fullmatch, counts))
-        and not NUMBER.match(tags[0])
-    ):
-        return _rule(text, "", max(zip(tags, counts, strict=True), key=lambda pair: float(pair[1]))[0], "")
-    frequency = (
-        rest.pop(0) if rest and (_CELL_NUMBER.fullmatch(rest[0]) or (not rest[0] and len(cells) > 3)) else ""
-    )
+    if not rest:
+        return Entry(text)
+    if _are_pairs(rest):
+        return _rule(text, pos=_most_frequent_tag(rest))
+
+    has_empty_frequency = not rest[0] and len(cells) > 3
+    frequency = rest.pop(0) if has_empty_frequency or _CELL_NUMBER.fullmatch(rest[0]) else ""
     if len(rest) > 2:
         raise InputError("too many columns; they are text, an optional frequency, pos and label")
-    return _rule(text, frequency, *(*rest, "", "")[:2])
+    pos = rest[0] if rest else ""
+    label = rest[1] if len(rest) == 2 else ""
+    return _rule(text, frequency=frequency, pos=pos, label=label)
+
+
+def _are_pairs(cells: list[str]) -> bool:
+    """Of HanLP's: a tag and its count, and so on."""
+    return len(cells) % 2 == 0 and not NUMBER.match(cells[0]) and all(map(NUMBER.fullmatch, cells[1::2]))
+
+
+def _most_frequent_tag(pairs: list[str]) -> str:
+    tags, counts = pairs[::2], [float(count) for count in pairs[1::2]]
+    return tags[counts.index(max(counts))]
 
 
 def _may_tag(word: str, tag: str, after_latin: re.Pattern[str]) -> bool:
-    return tag.islower() and bool((after_latin if word[-1].isascii() else TAG).fullmatch(tag))
+    pattern = after_latin if word[-1].isascii() else TAG
+    return tag.islower() and bool(pattern.fullmatch(tag))
 
 
 def spaced_cells(line: str) -> list[str]:
-    """The cells of a line of jieba's or HanLP's, whose word may hold spaces."""
+    """The cells of a line of jieba's or HanLP's, whose text may hold spaces."""
     parts = line.split()
-    for size in range(2 - len(parts) % 2, len(parts) - 1, 2)[:5]:
-        tags, counts = parts[size::2], parts[size + 1 :: 2]
-        first = _may_tag(parts[size - 1], tags[0], _USUAL_TAG) or (size == 1 and len(tags) > 1)
-        if (
-            (first or _CAPITAL_TAG.fullmatch(tags[0]))
-            and all(map(TAG.fullmatch, tags))
-            and all(map(NUMBER.fullmatch, counts))
-        ):
-            return [" ".join(parts[:size]), *parts[size:]]
+    size = _text_size(parts)
+    return [" ".join(parts[:size]), *parts[size:]]
+
+
+def _text_size(parts: list[str]) -> int:
+    """How many of a line's parts are its text."""
+    for size in range(1, min(_MOST_WORDS, len(parts) - 2) + 1):
+        if _pairs_follow(parts, size):
+            return size
     if len(parts) > 2 and NUMBER.fullmatch(parts[-2]) and TAG.fullmatch(parts[-1]):
-        return [" ".join(parts[:-2]), *parts[-2:]]
+        return len(parts) - 2
     if len(parts) > 1 and (NUMBER.fullmatch(parts[-1]) or _may_tag(parts[-2], parts[-1], _JIEBA_TAG)):
-        return [" ".join(parts[:-1]), parts[-1]]
-    return [" ".join(parts)]
+        return len(parts) - 1
+    return len(parts)
+
+
+def _pairs_follow(parts: list[str], size: int) -> bool:
+    """Whether all but the first `size` parts are HanLP's pairs, and not the end of a name such as Mate 60."""
+    pairs = parts[size:]
+    tags = pairs[::2]
+    if not _are_pairs(pairs) or not all(map(TAG.fullmatch, tags)):
+        return False
+    if size == 1 and len(tags) > 1:
+        return True
+    return _may_tag(parts[size - 1], tags[0], _USUAL_TAG) or bool(_CAPITAL_TAG.fullmatch(tags[0]))
 
 
 def has_columns(cells: list[str]) -> bool:
     """Whether a line that was cut at commas, outside a table, can hardly be one word."""
-    text, *rest = cells
-    if not rest or not text or text.isdigit():
+    if len(cells) < 2 or not cells[0] or cells[0].isdigit():
         return False
-    thousands = text[-1].isdigit() and len(rest[0]) == 3 and len(rest) == 1
+    text, second = cells[:2]
+    if NUMBER.fullmatch(second):
+        is_thousands = len(cells) == 2 and text[-1].isdigit() and len(second) == 3  # As in 日产1,000.
+        return not is_thousands
     tag = _USUAL_TAG if text[-1].isascii() else TAG
-    return not rest[0] or bool(tag.fullmatch(rest[0]) or (NUMBER.fullmatch(rest[0]) and not thousands))
+    return not second or bool(tag.fullmatch(second))
 
 
 def from_slashes(line: str, *, sure: bool) -> Rule | None:
     """LAC's `word/TAG word word/TAG`. Unless `sure`, the tag must look like one, since TCP/IP has none."""
     parts: list[Entry] = []
-    tagged = False
     for token in line.split():
-        word, _, tag = token.rpartition("/")
-        usual = _TAG_AFTER_LATIN if word[-1:].isascii() else _TAG_AFTER_HAN
-        if word and tag and (sure or usual.fullmatch(tag)):
-            part, tagged = _tagged(word, tag), True
-        else:
-            part = Entry(token)
-        # The space in "Maple Grid/PRODUCT" belongs to the word.
-        if (
-            parts
-            and parts[-1] == Entry(parts[-1].text)
-            and not HAN_GAP.search(f"{parts[-1].text[-1]} {token[0]}")
-        ):
+        part = _slashed_part(token, sure)
+        if parts and _runs_on(parts[-1], token):
             part = part._replace(text=f"{parts.pop().text} {part.text}")
         parts.append(part)
-    if not tagged:
+        if len(part.text) > MAX_ENTRY_CHARACTERS:  # The row is bad, however it goes on.
+            return part
+    if not any(part.pos or part.label for part in parts):
         return None
     return parts[0] if len(parts) == 1 else Split(tuple(parts))
+
+
+def _slashed_part(token: str, sure: bool) -> Entry:
+    word, _, tag = token.rpartition("/")
+    if not word or not tag:
+        return Entry(token)
+    usual = _TAG_AFTER_LATIN if word[-1].isascii() else _TAG_AFTER_HAN
+    return _tagged(word, tag) if sure or usual.fullmatch(tag) else Entry(token)
+
+
+def _runs_on(before: Entry, token: str) -> bool:
+    """The space in "Maple Grid/PRODUCT" belongs to the word, unlike one after a tag or between hanzi."""
+    return not before.pos and not before.label and not HAN_GAP.search(f"{before.text[-1]} {token[0]}")

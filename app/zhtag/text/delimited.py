@@ -25,7 +25,8 @@ def is_blank(line: str) -> bool:
 
 
 def likely_delimiter(line: str) -> str:
-    return "\t" if "\t" in line else max(",;", key=line.count)
+    outside_quotes = "".join(line.split('"')[::2])
+    return "\t" if "\t" in line else max(",;", key=outside_quotes.count)
 
 
 def read_record(line: str, following: Iterable[str], delimiter: str, *, padded: bool = False) -> Record:

@@ -59,9 +59,7 @@ def whole_lines(stream: IO[bytes], name: str, encoding: str, newline: str | None
                 if _UNDECODED.search(line):
                     raise FileError(f"{name}:{number}: {_why_undecoded(name, encoding, line)}")
                 if len(line) > limit and len(_bare(line)) > limit:
-                    raise FileError(
-                        f"{name}:{number}: the line has over {limit:,} characters; break it into shorter lines"
-                    )
+                    raise FileError(f"{name}:{number}: the line has over {limit:,} characters; break it up")
                 yield line
     except UnicodeError:
         raise FileError(f"{name}: {_why_undecoded(name, encoding)}") from None
