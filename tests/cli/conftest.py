@@ -12,7 +12,8 @@ def zhtag(tiny_folder, tmp_path, monkeypatch, capfdbinary):
         for name, content in (files or {}).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        main([*command.split(), "--model", str(tiny_folder)])
+        model = [] if command.startswith("restore") else ["--model", str(tiny_folder)]
+        main([*command.split(), *model])
         return capfdbinary.readouterr().out.decode()
 
     return run

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 from dataclasses import asdict
 
 import pytest
@@ -47,7 +48,7 @@ def test_each_command_adds_its_columns(zhtag):
         ("MONEY", "3 CNY"),
         ("PHONE", None),
     ]
-    heads, first, _ = cells(zhtag("redact a.csv --column text --schema pii"))
+    heads, first, _ = cells(zhtag("redact a.csv --column text --schema pii --keep-original"))
     assert (heads[3:], first[3:]) == (["redacted"], ["他付了3元，电话[PHONE]"])
     heads, first, _ = cells(zhtag("segment a.csv --column text --json"))
     assert [TEXT[start:end] for start, end in json.loads(first[4])] == json.loads(first[3])
@@ -56,7 +57,9 @@ def test_each_command_adds_its_columns(zhtag):
 
 def test_formulas_stay_text(zhtag):
     rows = [["text", "=h"], ["=1+1", "@a"], ["-5", "-5"], ["+86", "-1+1"], [" =A1", "\t"]]
-    assert cells(zhtag("redact a.csv --column text --schema pii", {"a.csv": written(rows)})) == [
+    assert cells(
+        zhtag("redact a.csv --column text --schema pii --keep-original", {"a.csv": written(rows)})
+    ) == [
         ["text", "'=h", "redacted"],
         ["'=1+1", "'@a", "'=1+1"],
         ["'-5", "-5", "'-5"],
@@ -73,7 +76,7 @@ def test_formulas_stay_text(zhtag):
 def test_any_cell_comes_back(zhtag, rows, delimiter):
     files = {"a.csv": written([("a", "b"), *rows], delimiter=delimiter)}
     assert cells(zhtag("redact a.csv --column b --schema pii", files), delimiter)[1:] == [
-        [a, b, b] for a, b in rows
+        [a, b] for a, b in rows
     ]
 
 
@@ -84,7 +87,7 @@ def test_a_heading_may_hold_a_line_break(zhtag):
 
 def test_a_tsv_that_does_not_quote(zhtag):
     output = zhtag("redact a.tsv --column t --schema pii", {"a.tsv": 't\tn\n"好"他说\t1\n雨\n'})
-    assert cells(output, "\t")[1:] == [['"好"他说', "1", '"好"他说'], ["雨", "", "雨"]]
+    assert cells(output, "\t")[1:] == [['"好"他说', "1"], ["雨", ""]]
 
 
 def test_json_lines_are_repeated_digit_for_digit(zhtag, tiny, caplog):
@@ -94,7 +97,7 @@ def test_json_lines_are_repeated_digit_for_digit(zhtag, tiny, caplog):
     assert lines[0].startswith(first[:-1])
     assert json.loads(lines[0])["entities"] == asdict(tiny.ner(TEXT))["entities"]
     assert list(map(json.loads, lines[1:])) == [{"text": None, "entities": None}, {"entities": None}]
-    assert "rows without 'text', whose results are null: 1" in caplog.text
+    assert "rows that lack a field of --column: 1" in caplog.text
 
 
 def test_a_folder_of_tables_becomes_one(zhtag, caplog):
@@ -126,8 +129,8 @@ def test_a_table_without_a_column_is_tagged_with_a_warning(zhtag, caplog, name, 
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"a.csv": "id,body\n1,好\n"}, "a.csv: no column 'text'.*id,body"),
-        ({"a.csv": '"id,text\n1,好\n'}, "a.csv: a quote in the headings"),
+        ({"a.csv": "id,body\n1,好\n"}, "a.csv: no column 'text'"),
+        ({"a.csv": '"id,text\n1,好\n'}, "a.csv: no column 'text'.*quotes"),
         ({"a.csv": "text,text\n"}, "a.csv:1: two columns"),
         ({"a.csv": "text,words\n"}, "a.csv:1: .*already has 'words'"),
         ({"a.csv": 'id,text\n1,"好\n雨"\n2,好,雨\n'}, "a.csv:4: 3 cells under 2 headings"),
@@ -136,14 +139,59 @@ def test_a_table_without_a_column_is_tagged_with_a_warning(zhtag, caplog, name, 
         ({"a.csv": "text\n", "b.csv": "id,text\n"}, "b.csv:1: .*not those of the first"),
         ({"a.csv": "text\n", "b.jsonl": ""}, "different kinds"),
         ({"a.csv.gz": gzip.compress(b"text\na\n")[:-9]}, "a.csv.gz: Compressed file ended"),
+        ({"a.xlsx": b"PK\x03\x04\x14\0\0\0"}, "a.xlsx: .*save or export it as CSV"),
+        ({"a.csv": b"PK\x03\x04\x14\0\0\0"}, "a.csv:1: .*save or export it as CSV"),
+        ({"a.csv": "text,好,,\n\nid,text,a,b\n"}, "a.csv:3: .*delete the lines above"),
         ({"a.dat": "text\n"}, "--input-format"),
-        ({"a.jsonl": '{"body": "好"}'}, "a.jsonl:1: no field 'text'.*body"),
-        ({"a.jsonl": '{"text": "好"}\n{"text": 5}'}, "a.jsonl:2: 'text' holds 5"),
+        ({"a.jsonl": '{"body": "好"}'}, "a.jsonl:1: no field 'text'"),
+        ({"a.jsonl": '{"text": "好"}\n{"text": 13800138000}'}, "a.jsonl:2: 'text' holds a number"),
         ({"a.jsonl": '{"text": "\\ud83d"}'}, "a.jsonl:1: .*lone surrogate"),
         ({"a.jsonl": '{"text": "好"'}, "a.jsonl:1: expected one JSON object"),
         ({"a.json": '[{"text": "好"}]'}, "a.json:1: .*not an array"),
     ],
 )
 def test_faults_are_named(zhtag, files, cause):
-    with pytest.raises(SystemExit, match=cause):
+    with pytest.raises(SystemExit, match=cause) as raised:
         zhtag(f"segment {' '.join(files)} --column text", files)
+    assert not re.search("好|雨|body|13800138000", str(raised.value))
+
+
+PREAMBLE = [
+    "-" * 40,
+    "姓名：孟远",
+    '""',
+    '1.请访问"白条"查看，见"下',
+    *["注意,,,,"] * 20,
+    "",
+    "---电子回单---",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
+def test_a_payment_statement(zhtag, caplog, encoding):
+    table = ["时间,对方 ,说明,金额,单号,", '2024-03-05\t,甲,下雨,-20.00,"1001\t",', "2024-03-06,乙,,,,"]
+    footer = ["-" * 40, "已支出:2笔,20.00元", "导出时间:[2024-04-01] 用户:孟远"]
+    content = "\r\n".join([*PREAMBLE, *table, *footer])
+    output = zhtag(
+        f"redact a.csv --column 说明 --schema pii --encoding {encoding}", {"a.csv": content.encode(encoding)}
+    )
+    assert cells(output) == cells("\n".join(table))
+    assert "line 27" in caplog.text and "line 30" in caplog.text and "孟远" not in caplog.text
+
+
+def test_rows_after_a_divider_are_kept(zhtag):
+    output = zhtag("segment a.csv --column c", {"a.csv": "a,b,c,d,e\n------\n,,好,,\n雨,,,,\n"})
+    assert cells(output)[1:] == [["", "", "好", "", "", "好"], ["雨", "", "", "", "", ""]]
+
+
+def test_several_columns_each_gain_their_own(zhtag):
+    files = {"a.csv": "a,b\n好,雨\n", "a.jsonl": '{"a": null, "b": "雨"}'}
+    assert zhtag("segment a.csv --column b --column a", files) == "a,b,b_words,a_words\n好,雨,雨,好\n"
+    row = json.loads(zhtag("segment a.jsonl --column a --column b"))
+    assert (row["a_words"], row["b_words"]) == (None, ["雨"])
+
+
+def test_a_quote_that_never_closes_is_refused_at_the_limit(zhtag):
+    content = gzip.compress(b'text\n"') + gzip.compress((b"a" * 2**20 + b'\n","') * 16, 1) * 100
+    with pytest.raises(SystemExit, match=r"a\.csv\.gz:2: .*16,777,216"):
+        zhtag("segment a.csv.gz --column text", {"a.csv.gz": content})

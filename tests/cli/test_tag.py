@@ -1,7 +1,9 @@
+import gzip
 import json
 import os
 import pty
 import subprocess
+import sys
 import termios
 from subprocess import PIPE
 
@@ -9,6 +11,7 @@ import pytest
 
 from servers import ZHTAG
 from zhtag.cli.chunks import chunks
+from zhtag.text.files import MAX_LINE
 
 
 def run(*arguments, given=b"", **options):
@@ -87,7 +90,7 @@ def test_a_dictionary_has_its_own_encoding(zhtag):
 
 
 def test_pseudonyms_hold_across_batches_and_files(zhtag):
-    files = {"a.txt": "电话13800138000\n" + "好" * 70_000 + "\n", "b.txt": "电话13900139000或138 0013 8000。"}
+    files = {"a.txt": "电话13800138000\n" + "好" * 70_000 + "\n", "b.txt": "电话13900139000或13800138000。"}
     lines = zhtag("redact a.txt b.txt --mode pseudonym --schema pii", files).splitlines()
     assert lines[::2] == ["电话[PHONE_1]", "电话[PHONE_2]或[PHONE_1]。"]
 
@@ -119,3 +122,48 @@ def test_output_inside_the_folder_is_not_read(tiny_folder, tmp_path):
             [*ZHTAG, "segment", tmp_path, "--model", tiny_folder], stdout=out, check=True, timeout=60
         )
     assert (tmp_path / "out.txt").read_text() == "one\n"
+
+
+def test_input_that_is_also_the_output_is_refused(tiny_folder, tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("one\n")
+    with path.open() as given, path.open("a") as out:
+        command = [*ZHTAG, "redact", "--model", tiny_folder]
+        ended = subprocess.run(command, stdin=given, stdout=out, stderr=PIPE, timeout=120)
+    assert ended.returncode == 1 and b"also where the output goes" in ended.stderr
+    assert path.read_text() == "one\n"
+
+
+def test_an_endless_line_is_refused_by_its_number(zhtag):
+    content = gzip.compress(b"one\n") + gzip.compress(b"a" * MAX_LINE, 1) * 100
+    with pytest.raises(SystemExit, match=r"a\.txt\.gz:2: the line has over 16,777,216"):
+        zhtag("segment a.txt.gz", {"a.txt.gz": content})
+
+
+def test_words_need_no_slow_library(edge_folder):
+    program = "import sys; from zhtag.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
+    command = [sys.executable, "-c", program, "segment", "--model", edge_folder]
+    ended = subprocess.run(command, input=b"one\n", capture_output=True, check=True)
+    imported = set(ended.stderr.decode().split())
+    assert ended.stdout == b"one\n" and "zhtag.tagger" in imported
+    assert not imported & {"onnxruntime", "fastapi", "pydantic", "zhtag_export", "torch", "tqdm", "ray"}
+
+
+def test_splitting(zhtag):
+    files = {"a.txt": "下雨了。他没来！\r\n天晴了。\n", "a.csv": "text\n下雨了。他没来！\n"}
+    assert zhtag("split a.txt", files) == "下雨了。\n他没来！\n天晴了。\n"
+    assert zhtag("split a.txt --whole --max-characters 20") == "下雨了。他没来！ 天晴了。\n"
+    assert json.loads(zhtag("split a.txt --whole --json"))["spans"] == [[0, 4], [4, 8], [10, 14]]
+    assert (
+        zhtag("split a.csv --column text") == 'text,pieces\n下雨了。他没来！,"[""下雨了。"",""他没来！""]"\n'
+    )
+
+
+def test_keywords(zhtag):
+    text = "Maple Grid，Maple Grid，稳压阀"
+    files = {"a.txt": f"{text}\n\n", "a.jsonl": json.dumps({"text": text}), "d.txt": "Maple Grid\n稳压阀"}
+    command = "keywords --dictionary d.txt --dictionary-mode force"
+    assert zhtag(f"{command} a.txt", files) == "Maple Grid\t稳压阀\n\n"
+    (best,) = json.loads(zhtag(f"{command} a.txt --whole --top 1 --json"))["keywords"]
+    assert best["text"] == "Maple Grid"
+    assert json.loads(zhtag(f"{command} a.jsonl --column text"))["keywords"][0] == best

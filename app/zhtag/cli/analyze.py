@@ -12,8 +12,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "analyze", "give words, parts of speech and entities, as JSON Lines", _run)
     add_task_flags(parser, Analyze)
     add_files(parser)
-    parser.set_defaults(json=False)
 
 
-def _run(options: argparse.Namespace) -> None:
-    tag_files(options, load_tagger(options), read_task(options, Analyze), json_lines=True)
+def _run(flags: argparse.Namespace) -> None:
+    tag_files(flags, load_tagger(flags), read_task(flags, Analyze))

@@ -1,51 +1,51 @@
-"""Grouping lines as they arrive, so that a file is batched and a slow pipe is answered at once."""
+"""Grouping rows as they arrive, so that a file is batched and a slow pipe is answered at once."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-Line = TypeVar("Line")
+Item = TypeVar("Item")
 
 
 def chunks(
-    lines: Iterable[Line], characters: int, length: Callable[[Any], int] = len
-) -> Iterator[list[Line]]:
+    items: Iterable[Item], characters: int, size_of: Callable[[Any], int] = len
+) -> Iterator[list[Item]]:
     """Whatever has been read since the last chunk, up to about `characters`.
 
-    An error in reading is raised after the lines before it have been given out.
+    An error in reading is raised after the items before it have been given out.
     """
     changed = threading.Condition()
-    pending: list[Line] = []
+    pending: list[Item] = []
     size = 0
-    ended: list[Exception | None] = []
+    has_ended = False
+    failure: Exception | None = None
 
     def read() -> None:
-        nonlocal size
-        failure = None
+        nonlocal size, has_ended, failure
         try:
-            for line in lines:
+            for item in items:
                 with changed:
                     while size >= characters:
                         changed.wait()
-                    pending.append(line)
-                    size += length(line) + 1
+                    pending.append(item)
+                    size += size_of(item) + 1  # Even empty lines fill a chunk.
                     changed.notify()
         except Exception as error:
             failure = error
         with changed:
-            ended.append(failure)
+            has_ended = True
             changed.notify()
 
     threading.Thread(target=read, name="reader", daemon=True).start()
     while True:
         with changed:
-            changed.wait_for(lambda: pending or ended)
+            changed.wait_for(lambda: pending or has_ended)
             chunk, size = pending.copy(), 0
             pending.clear()
             changed.notify()
         if chunk:
             yield chunk
-        elif ended[0]:
-            raise ended[0]
+        elif failure:
+            raise failure
         else:
             return

@@ -4,27 +4,37 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import entry_points
+from importlib import import_module
 
-from zhtag import __version__
-from zhtag.cli import analyze, corpus, ner, redact, segment, serve
+import zhtag
 from zhtag.errors import ZhtagError
 
+# Each is a module of this package, with a function `register`.
+COMMANDS = ("serve", "segment", "ner", "analyze", "redact", "restore", "split", "keywords", "corpus")
 
-def build_parser() -> argparse.ArgumentParser:
+
+def build_parser(command: str | None = None) -> argparse.ArgumentParser:
+    """If `command` is one of this package's, the parser knows only that one: importing all is slow."""
     parser = argparse.ArgumentParser(prog="zhtag", description="Chinese words and named entities.")
-    parser.add_argument("--version", action="version", version=f"zhtag {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (serve, segment, ner, analyze, redact, corpus):
-        command.register(commands)
+    if command in COMMANDS:
+        import_module(f"zhtag.cli.{command}").register(commands)
+        return parser
+
+    from importlib.metadata import entry_points
+
+    parser.add_argument("--version", action="version", version=f"zhtag {zhtag.__version__}")
+    for name in COMMANDS:
+        import_module(f"zhtag.cli.{name}").register(commands)
     for plugin in entry_points(group="zhtag.commands"):
         plugin.load()(commands)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = build_parser().parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        options = build_parser(arguments[0] if arguments else None).parse_args(arguments)
         options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:

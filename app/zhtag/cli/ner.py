@@ -3,11 +3,9 @@
 import argparse
 from pathlib import Path
 
-from zhtag.cli.formats.brat import write_collection
-from zhtag.cli.formats.label_studio import write_tasks
 from zhtag.cli.options import Commands, add_command, load_tagger
-from zhtag.cli.preannotation import TOOLS, check_task, possible_labels
-from zhtag.cli.streaming import add_files, open_input, tag_files, tagged
+from zhtag.cli.preannotation import TOOLS, add_control_flags, annotate_files
+from zhtag.cli.streaming import add_files, tag_files
 from zhtag.cli.task_flags import add_task_flags, read_task
 from zhtag.errors import InputError
 from zhtag.tasks.entities.task import Ner
@@ -18,21 +16,15 @@ def register(commands: Commands) -> None:
     add_task_flags(parser, Ner)
     parser.add_argument("--format", choices=TOOLS, help="write pre-annotations for this tool")
     parser.add_argument("--out", type=Path, metavar="DIR", help="for brat's files")
+    add_control_flags(parser)
     add_files(parser)
-    parser.set_defaults(json=False)
 
 
-def _run(options: argparse.Namespace) -> None:
-    if (options.format == "brat") != (options.out is not None):
+def _run(flags: argparse.Namespace) -> None:
+    if (flags.format == "brat") != (flags.out is not None):
         raise InputError("--format brat and --out DIR go together; other results go to standard output")
-    tagger, task = load_tagger(options), read_task(options, Ner)
-    if not options.format:
-        tag_files(options, tagger, task, json_lines=True)
-        return
-    check_task(tagger, task)
-    reading, table = open_input(options, added=[])
-    batches = tagged(reading, tagger, task)
-    if options.format == "brat":
-        write_collection(batches, options.out, possible_labels(tagger, task), by_row=table is not None)
+    tagger, task = load_tagger(flags), read_task(flags, Ner)
+    if flags.format:
+        annotate_files(flags, tagger, task)
     else:
-        write_tasks(batches, tagger.manifest.name)
+        tag_files(flags, tagger, task)

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import stat
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from zhtag.errors import FileError
-from zhtag.text.files import decompressed, file_errors, plain_name, whole_lines
+from zhtag.text.files import (
+    SPREADSHEETS,
+    decompressed,
+    file_errors,
+    plain_name,
+    whole_lines,
+    without_byte_order_mark,
+)
 
 STDIN = Path("-")
 
@@ -35,9 +43,7 @@ class Source:
         file = sys.stdin.fileno() if self.path == STDIN else self.path
         with file_errors(str(self)), io.BufferedReader(_Counted(file, count)) as stream:
             lines = whole_lines(decompressed(stream, self.path), str(self), encoding, newline)
-            if first := next(lines, "").removeprefix("\ufeff"):
-                yield first
-            yield from lines
+            yield from without_byte_order_mark(lines)
 
 
 class _Counted(io.FileIO):
@@ -55,16 +61,15 @@ def find_sources(paths: Sequence[Path], suffixes: Collection[str]) -> list[Sourc
     """A folder stands for its files with one of `suffixes`, at any depth, in the order of their names."""
     sources = []
     for path in paths or [STDIN]:
-        if path == STDIN:
-            sources.append(Source(path, Path("stdin")))
-        elif path.is_dir():
+        if path != STDIN and path.is_dir():
             sources += _in_folder(path, suffixes)
-        elif not path.exists():
+            continue
+        source = Source(path, Path("stdin" if path == STDIN else plain_name(path).name))
+        if path != STDIN and not path.exists():
             raise FileError(f"{path}: No such file or directory")
-        elif _is_output(path):
-            raise FileError(f"{path} is also where the output goes; write to another file")
-        else:
-            sources.append(Source(path, Path(plain_name(path).name)))
+        if is_output(path):  # Reading it would never end.
+            raise FileError(f"{source} is also where the output goes; write to another file")
+        sources.append(source)
     return sources
 
 
@@ -74,11 +79,14 @@ def _in_folder(folder: Path, suffixes: Collection[str]) -> list[Source]:
     for path in sorted(folder.rglob("*")):
         source = Source(path, plain_name(path.relative_to(folder)))
         hidden = any(part.startswith(".") for part in source.relative.parts)
-        if path.is_file() and not hidden and not _is_output(path):
+        if path.is_file() and not hidden and not is_output(path):
             (wanted if source.suffix in suffixes else others).append(source)
     kinds = ", ".join(filter(None, suffixes))
     if not wanted:
-        raise FileError(f"{folder} holds no {kinds} files; tables are read with --column, and text without")
+        advice = "tables are read with --column, and text without"
+        if any(source.suffix in SPREADSHEETS for source in others):
+            advice = "save its spreadsheets as CSV, and read them with --column"
+        raise FileError(f"{folder} holds no {kinds} files; {advice}")
     if others:
         log.warning(
             "Files left out because they are not %s: %d. The first is %s", kinds, len(others), others[0]
@@ -86,9 +94,10 @@ def _in_folder(folder: Path, suffixes: Collection[str]) -> list[Source]:
     return wanted
 
 
-def _is_output(path: Path) -> bool:
-    """Reading it would never end."""
+def is_output(path: Path) -> bool:
+    """Whether standard output goes to this very file. A terminal or a pipe is no file."""
     try:
-        return path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
-    except io.UnsupportedOperation:  # A program has replaced sys.stdout.
+        status = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.fstat(sys.stdout.fileno()))
+    except OSError:  # There is no such file, or a program has replaced sys.stdout.
         return False

@@ -1,125 +1,78 @@
-"""What `segment`, `ner`, `analyze` and `redact` share: files in, results out, in constant memory."""
+"""What the commands on text share: files in, results out, a batch at a time."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
-
-from tqdm import tqdm
+from collections.abc import Callable, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from zhtag.cli.chunks import chunks
-from zhtag.cli.formats.columns import added_columns
-from zhtag.cli.formats.csv_table import CsvTable
-from zhtag.cli.formats.json_table import JsonTable
-from zhtag.cli.formats.lines import read_rows, warn_of_tables, write_lines
-from zhtag.cli.formats.rows import Batches, Row
-from zhtag.cli.options import add_encoding, add_model, add_threads
-from zhtag.cli.sources import STDIN, Source, find_sources
-from zhtag.errors import InputError
+from zhtag.cli.formats.columns import Columns
+from zhtag.cli.formats.lines import Render, as_json, write_lines
+from zhtag.cli.formats.rows import Batches
+from zhtag.cli.inputs import TEXT_SUFFIXES as TEXT_SUFFIXES
+from zhtag.cli.inputs import Input, add_input_flags, named_columns, open_table, open_text
+from zhtag.cli.options import add_model, add_threads
+from zhtag.cli.progress import progress_of
 from zhtag.tagger import Tagger
+from zhtag.tasks.results import json_fields
 from zhtag.tasks.task import Task
 
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".utf8")
-TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+_BATCH_CHARACTERS = 65_536  # Where no session says how many it takes.
 
 
-def add_files(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        nargs="*",
-        type=Path,
-        metavar="FILE",
-        help="also .gz or a folder; default, or -: standard input",
-    )
-    parser.add_argument("--column", metavar="NAME", help="tag this field of a table, and keep the others")
-    parser.add_argument(
-        "--input-format", choices=["text", "csv", "tsv", "jsonl"], help="default: by the suffix"
-    )
-    add_encoding(parser)
-    add_model(parser)
-    add_threads(parser)
+class Worker(NamedTuple):
+    answer: Callable[[list[str]], Sequence[Any]]  # Gives a result for each text.
+    batch_characters: int = _BATCH_CHARACTERS
 
 
-@dataclass
-class Reading:
-    sources: Sequence[Source]
-    encoding: str
-    read: Callable[[Source, Iterator[str]], Iterator[Row]] = read_rows
-    newline: str = "\n"  # As for `open`. In plain text only a line feed ends a line, as for wc and paste.
-    doubtful: bool = False  # Nothing says that these are plain text.
-
-    def rows(self, count: Callable[[int], object]) -> Iterator[Row]:
-        rows = (
-            row
-            for source in self.sources
-            for row in self.read(source, source.lines(self.encoding, self.newline, count))
-        )
-        return warn_of_tables(rows, set(TABLE_SUFFIXES)) if self.doubtful else rows
+class _Rewritten(NamedTuple):
+    text: str
 
 
-def _batch_characters(tagger: Tagger, task: Task[Any]) -> int:
-    """A task that needs no session must not open one."""
-    return 16 * tagger.session.batch_tokens if tagger.prepare([], task).heads else 65_536
+def add_files(parser: argparse.ArgumentParser, model: bool = True) -> None:
+    add_input_flags(parser)
+    if model:
+        add_model(parser)
+        add_threads(parser)
 
 
-def tagged(reading: Reading, tagger: Tagger, task: Task[Any]) -> Batches:
-    """Progress is in bytes where their total is known, and else in lines."""
-    paths = [source.path for source in reading.sources]
-    sized = all(path != STDIN and path.is_file() for path in paths)
-    total = sum(path.stat().st_size for path in paths) if sized else None
-    # A bar among the results would garble both.
-    hidden = sys.stdout.isatty() or not sys.stderr.isatty()
-    with tqdm(total=total, unit="B" if total else " lines", unit_scale=bool(total), disable=hidden) as bar:
-        rows = reading.rows(bar.update if total else lambda _: None)
-        for batch in chunks(rows, _batch_characters(tagger, task), Row.length):
-            yield list(zip(batch, tagger.run([row.text or "" for row in batch], task), strict=True))
-            bar.update(0 if total else len(batch))
+def task_worker(tagger: Tagger, task: Task[Any]) -> Worker:
+    """A wrong option fails here, not when the first line comes. It opens a session only if it needs one."""
+    needs_session = bool(tagger.prepare([], task).heads)
+    characters = 16 * tagger.session.batch_tokens if needs_session else _BATCH_CHARACTERS
+    return Worker(lambda texts: tagger.run(texts, task), characters)
 
 
-def _table_kind(sources: Sequence[Source]) -> str:
-    if unknown := [source for source in sources if source.suffix not in TABLE_SUFFIXES]:
-        raise InputError(
-            f"{unknown[0]} is not named .csv, .tsv or .jsonl; say which it is with --input-format"
-        )
-    kinds = {TABLE_SUFFIXES[source.suffix]: source for source in sources}
-    if len(kinds) > 1:
-        raise InputError(f"{' and '.join(map(str, kinds.values()))} are different kinds of table; choose one")
-    return next(iter(kinds))
+def answered(given: Input, worker: Worker) -> Batches:
+    with progress_of(given.sources) as progress:
+        for rows in chunks(given.rows(progress.count_bytes), worker.batch_characters, attrgetter("size")):
+            results = iter(worker.answer([text or "" for row in rows for text in row.texts]))
+            yield [(row, list(islice(results, len(row.texts)))) for row in rows]
+            progress.count_rows(len(rows))
 
 
-def open_input(
-    options: argparse.Namespace, added: list[str], as_json: bool = False
-) -> tuple[Reading, CsvTable | JsonTable | None]:
-    """With --column, also the table, which will get the `added` columns."""
-    kind = options.input_format
-    if options.column is None:
-        if kind not in (None, "text"):
-            raise InputError(f"--input-format {kind} needs --column, the name of the field to tag")
-        return Reading(find_sources(options.files, TEXT_SUFFIXES), options.encoding, doubtful=not kind), None
-    if kind == "text":
-        raise InputError("--column is for tables, and --input-format text has none")
-    # A folder's .json files are seldom JSON Lines.
-    suffixes = [
-        suffix for suffix, name in TABLE_SUFFIXES.items() if kind in (None, name) and suffix != ".json"
-    ]
-    sources = find_sources(options.files, suffixes)
-    kind = kind or _table_kind(sources)
-    table = (
-        JsonTable(options.column, added, as_json)
-        if kind == "jsonl"
-        else CsvTable(options.column, added, as_json, "\t" if kind == "tsv" else ",")
-    )
-    return Reading(sources, options.encoding, table.read, newline=""), table
-
-
-def tag_files(options: argparse.Namespace, tagger: Tagger, task: Task[Any], json_lines: bool) -> None:
-    """`json_lines` says how lines of plain text are answered."""
-    # This also makes a wrong option fail now, not when the first line comes.
-    added = list(added_columns(tagger.run([""], task)[0], options.json))
-    reading, table = open_input(options, added, options.json)
-    if table:
-        table.write(tagged(reading, tagger, task))
+def answer_files(flags: argparse.Namespace, worker: Worker, columns: Columns, render: Render) -> None:
+    """A table gets its results as `columns` says, and a line of plain text as `render` writes it."""
+    if columns.named:
+        given, table = open_table(flags, columns, as_json=getattr(flags, "json", False))
+        table.write(answered(given, worker))
     else:
-        write_lines(tagged(reading, tagger, task), json_lines)
+        write_lines(answered(open_text(flags), worker), render)
+
+
+def tag_files(flags: argparse.Namespace, tagger: Tagger, task: Task[Any], render: Render = as_json) -> None:
+    """A table gains a column for each field of the results."""
+    worker = task_worker(tagger, task)
+    columns = Columns(named_columns(flags), {name: name for name in result_fields(tagger, task)})
+    answer_files(flags, worker, columns, render)
+
+
+def result_fields(tagger: Tagger, task: Task[Any]) -> list[str]:
+    return list(json_fields(tagger.run([""], task)[0]))
+
+
+def rewrite_files(flags: argparse.Namespace, rewrite: Callable[[list[str]], Sequence[str]]) -> None:
+    """Replaces each line, or each cell of the named columns, by what `rewrite` makes of it."""
+    worker = Worker(lambda texts: [_Rewritten(text) for text in rewrite(texts)])
+    answer_files(flags, worker, Columns(named_columns(flags), in_place=True), attrgetter("text"))

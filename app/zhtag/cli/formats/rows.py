@@ -1,25 +1,28 @@
 """What readers give and writers take."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from zhtag.cli.sources import Source
-from zhtag.tasks.results import Result
 
 
 class Row(NamedTuple):
     source: Source
     line: int
-    text: str | None  # None for a null, and for a table's headings.
-    fields: dict[str, Any]  # With the text.
-    kept: str = ""  # The fields as a table's output repeats them.
+    texts: Sequence[str | None]  # One for each named column, or the line. None is JSON's null.
+    fields: dict[str, Any]  # All of them, by name.
+    written: Any = None  # What the table's writer needs in order to repeat the row.
+    size: int = 0  # Characters that it holds in memory.
 
-    def length(self) -> int:
-        return len(self.kept or self.text or "")
+    @property
+    def text(self) -> str:
+        """For a row that has only one."""
+        return self.texts[0] or ""
 
 
-Batches = Iterable[list[tuple[Row, Result]]]
+Answered = tuple[Row, Sequence[Any]]  # With a result for each of the row's texts.
+Batches = Iterable[list[Answered]]
 
 
 def emit(pieces: Iterable[bytes]) -> None:

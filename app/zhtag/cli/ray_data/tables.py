@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from zhtag.cli.streaming import result_fields
 from zhtag.errors import InputError
 from zhtag.model.manifest import Precision
 from zhtag.tagger import Tagger
-from zhtag.tasks.results import json_fields
 from zhtag.tasks.task import Task
 
 _ENTITY = {
@@ -37,10 +37,6 @@ def check_columns(schema: pa.Schema, column: str, added: list[str]) -> None:
         raise InputError(f"the column {column!r} holds {schema.field(column).type}, not text")
     if clashes := [name for name in added if name in schema.names]:
         raise InputError(f"the data already has a column {clashes[0]!r}, which the results would replace")
-
-
-def result_fields(tagger: Tagger, task: Task[Any]) -> list[str]:
-    return list(json_fields(tagger.run([""], task)[0]))
 
 
 class TableTagger:

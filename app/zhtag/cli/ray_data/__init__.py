@@ -1,0 +1,1 @@
+"""What `zhtag corpus` runs on Ray Data. It needs the `ray` extra."""
