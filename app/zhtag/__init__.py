@@ -1,7 +1,5 @@
 """Chinese words and named entities, with exact offsets."""
 
-from importlib.metadata import version
-
 from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagError
 from zhtag.rules.dictionary import Dictionary, Entry, NotAWord, Split
 from zhtag.rules.dictionary_files import load_dictionary
@@ -9,7 +7,7 @@ from zhtag.tagger import Tagger
 from zhtag.tasks.redaction.replacing import Redactor
 from zhtag.tasks.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
 
-__version__ = version("zhtag")
+__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "DeviceError",

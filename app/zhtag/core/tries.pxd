@@ -3,7 +3,6 @@ from zhtag.core.types cimport IdRows, Ids, Index
 
 cdef class Table:
     cdef IdRows _slots
-    cdef int _shift
 
     cdef inline Index _first_place(self, int first, int second) noexcept nogil
     cdef int expect(self, int first, int second) except -1 nogil

@@ -1,7 +1,10 @@
 """Looking up pairs and strings of numbers."""
 
+from typing import Any
+
 import numpy as np
 from cython.cimports.zhtag.core.types import Ids, Index, Int, Key, prefetch
+from numpy.typing import NDArray
 
 import cython
 
@@ -22,13 +25,12 @@ class Table:
     """A number above 0 for each of some pairs, by open addressing."""
 
     def __init__(self, most: int) -> None:
-        bits = (most + most // 2 + 1).bit_length()
-        self._slots = np.zeros((1 << bits, 3), np.int32)
-        self._shift = 64 - bits
+        self._slots = np.zeros((2 * most + 1, 3), np.int32)
 
     def _first_place(self, first: Int, second: Int) -> Index:
         key: Key = cython.cast(Key, first) << 32 | second
-        return (key * GOLDEN) >> self._shift
+        share: Key = (key * GOLDEN) >> 32  # Of 2 to the 32nd.
+        return (share * len(self._slots)) >> 32
 
     def expect(self, first: Int, second: Int) -> Int:
         """Makes a `get` that follows soon quicker."""
@@ -41,7 +43,7 @@ class Table:
         while self._slots[place, VALUE]:
             if self._slots[place, FIRST] == first and self._slots[place, SECOND] == second:
                 break
-            place = (place + 1) & (len(self._slots) - 1)
+            place = place + 1 if place + 1 < len(self._slots) else 0
         return place
 
     def put(self, first: Int, second: Int, value: Int) -> Int:
@@ -58,13 +60,16 @@ class Table:
 def numbered_pairs(counts: Ids, seconds: Ids) -> Table:
     """Numbers pairs from 1, in order. `counts` says how many start with each number."""
     table: Table = Table(len(seconds))
-    number: Int = 0
+    low: Index = 0
     first: Int
+    at: Index
     with cython.nogil:
         for first in range(len(counts)):
-            for _ in range(counts[first]):
-                number += 1
-                table.put(first, seconds[number - 1], number)
+            for at in range(low, low + counts[first]):
+                table.expect(first, seconds[at])
+            for at in range(low, low + counts[first]):
+                table.put(first, seconds[at], at + 1)
+            low += counts[first]
     return table
 
 
@@ -73,32 +78,30 @@ def numbered_pairs(counts: Ids, seconds: Ids) -> Table:
 class Trie:
     """The root is node 0. The others are numbered level by level, in the order of their symbols."""
 
-    def __init__(self, child_counts: Ids, symbols: Ids, values: Ids) -> None:
+    def __init__(self, child_counts: NDArray[Any], symbols: NDArray[Any], values: NDArray[Any]) -> None:
         """`symbols` and `values` start at node 1. A node's value is 0 unless a string ends there."""
+        nodes = np.zeros((len(symbols) + 2, 3), np.int32)
+        nodes[1 : len(symbols) + 1, SYMBOL], nodes[1 : len(symbols) + 1, VALUE] = symbols, values
+        nodes[0, FIRST_CHILD], nodes[1 : len(child_counts) + 1, FIRST_CHILD] = 1, child_counts
+        self._nodes = nodes
         node: Int
         child: Int
-        in_table: Index = 0
-        self._nodes = np.zeros((len(symbols) + 2, 3), np.int32)
-        self._nodes[0, FIRST_CHILD] = 1
-        for node in range(len(symbols) + 1):
-            count: Int = child_counts[node] if node < len(child_counts) else 0
-            self._nodes[node + 1, FIRST_CHILD] = self._nodes[node, FIRST_CHILD] + count
-            if node:
-                self._nodes[node, SYMBOL], self._nodes[node, VALUE] = symbols[node - 1], values[node - 1]
-            if count > MOST_SCANNED:
-                in_table += count
+        for node in range(1, len(self._nodes)):
+            self._nodes[node, FIRST_CHILD] += self._nodes[node - 1, FIRST_CHILD]
 
         # Every descent starts at the root, so its children have a plain array.
         roots: Index = self._nodes[1, FIRST_CHILD] - 1
-        self._roots = np.zeros(symbols[roots - 1] + 1 if roots else 0, np.int32)
+        self._roots = np.zeros(self._nodes[roots, SYMBOL] + 1, np.int32)
         for child in range(1, roots + 1):
-            self._roots[symbols[child - 1]] = child
+            self._roots[self._nodes[child, SYMBOL]] = child
 
-        self._wide = Table(in_table)
-        for node in range(1, len(child_counts)):
-            if child_counts[node] > MOST_SCANNED:
-                for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
-                    self._wide.put(node, self._nodes[child, SYMBOL], child)
+        wide_nodes = (child_counts[1:] > MOST_SCANNED).nonzero()[0] + 1
+        self._wide = Table(int(child_counts[wide_nodes].sum()))
+        for node in wide_nodes.tolist():
+            for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
+                self._wide.expect(node, self._nodes[child, SYMBOL])
+            for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
+                self._wide.put(node, self._nodes[child, SYMBOL], child)
 
     def expect(self, node: Int, symbol: Int) -> Int:
         """Makes a `child` that follows soon quicker."""

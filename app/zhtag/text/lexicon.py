@@ -48,9 +48,9 @@ class Lexicon:
     def __init__(self, arrays: Mapping[str, Shorts]) -> None:
         """For nodes and for pairs, each one's last token, and how many share what comes before it."""
         self._arrays = {name: arrays[name] for name in _STORED}
-        wide = {name: each.astype(np.int32) for name, each in self._arrays.items()}
-        self.trie = Trie(wide["node_counts"], wide["node_tokens"], wide["kinds"])
-        self.pairs = numbered_pairs(wide["pair_counts"], wide["pair_tokens"])
+        kinds, node_counts, node_tokens, pair_counts, pair_tokens = self._arrays.values()
+        self.trie = Trie(node_counts, node_tokens, kinds)
+        self.pairs = numbered_pairs(pair_counts.astype(np.int32), pair_tokens.astype(np.int32))
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Shorts]]]:
         return type(self), (self._arrays,)
