@@ -1,85 +1,153 @@
-"""Redaction's recall on made-up support tickets, and what the recognisers cost.
+"""Redaction's recall and precision, and what its rules cost.
 
-The tickets are model-written and model-labelled. They are a test set: do not fit a rule to them.
+The public sets have a part to develop on (--dev) and a part to report. The files beside this one are
+model-written and model-labelled, and are test sets: do not fit a rule to them.
 """
 
 import argparse
 import re
 import time
-from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from texts import gold_sentences
+from texts import gold_sentences, public
 from zhtag import Tagger
 from zhtag.cli.options import add_model, load_tagger
 from zhtag.rules import Match
+from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
 
-MARK = re.compile(r"\{(\w+):([^}]*)\}")
-SCHEMAS: list[tuple[str, ...]] = [("ner",), ("values", "ner"), ("pii", "ner"), ("pii", "values", "ner")]
+MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")
+NUMBERED_PARTS = {"roadno", "subroadno", "houseno", "roomno"}
+MEDICAL_WORD = re.compile(r"^(\S+)\s+nh[dm]\s", re.MULTILINE)  # HanLP's tags for diseases and drugs.
 
 
-def tickets() -> list[tuple[str, list[Match]]]:
+class Labelled(NamedTuple):
+    text: str
+    spans: list[Match]
+
+
+def written(name: str) -> list[Labelled]:
+    """A file beside this one, whose spans are marked as {PER:王小明}."""
     labelled = []
-    for line in Path(__file__).with_name("tickets.txt").read_text("utf-8").splitlines():
+    for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
         spans = []
         for mark in MARK.finditer(line):
             start = len(MARK.sub(r"\2", line[: mark.start()]))
             spans.append(Match(start, start + len(mark[2]), mark[1]))
-        labelled.append((MARK.sub(r"\2", line), spans))
+        labelled.append(Labelled(MARK.sub(r"\2", line), spans))
     return labelled
 
 
-def recall(tagger: Tagger) -> None:
-    total, hidden, exact = Counter[str](), Counter[str](), Counter[str]()
-    replaced = needless = 0
-    for text, gold in tickets():
-        entities = tagger.redact(text).entities
-        covered = {at for entity in entities for at in range(entity.start, entity.end)}
+def people(name: str) -> list[Labelled]:
+    labelled = []
+    for sentence in public(name):
+        spans = [Match(*span[:2], "PER") for span in sentence.spans("entities") or () if span.label == "PER"]
+        labelled.append(Labelled(sentence.text, spans))
+    return labelled
+
+
+def addresses(path: Path, dev: bool) -> list[Labelled]:
+    """Those with a house or room number, of every second address. Each is a text of its own."""
+    labelled = []
+    for block in path.read_text("utf-8").strip().split("\n\n")[0 if dev else 1 :: 2]:
+        characters, tags = zip(*(line.rsplit(" ", 1) for line in block.splitlines()), strict=True)
+        if NUMBERED_PARTS & {tag[2:] for tag in tags}:
+            labelled.append(Labelled("".join(characters), [Match(0, len(characters), "ADDRESS")]))
+    return labelled
+
+
+def medical_words(dev: bool) -> list[str]:
+    names = ("wordlists/hanlp-core.txt", "wordlists/hanlp-supplement.txt")
+    lists = [fetch(catalogue()[name], default_cache()).read_text("utf-8") for name in names]
+    return sorted(set(MEDICAL_WORD.findall("\n".join(lists))))[0 if dev else 1 :: 2]
+
+
+def recall(tagger: Tagger, name: str, labelled: Sequence[Labelled], verbose: bool) -> None:
+    """Precision counts the replacements with a label that the set marks."""
+    labels = {span.label for each in labelled for span in each.spans}
+    spans = hidden = replaced = needed = 0
+    for (text, gold), result in zip(labelled, tagger.redact([each.text for each in labelled]), strict=True):
+        covered = {at for entity in result.entities for at in range(entity.start, entity.end)}
         for span in gold:
-            total[span.label] += 1
-            exact[span.label] += span[:3] in [(each.start, each.end, each.label) for each in entities]
-            if covered.issuperset(range(span.start, span.end)):
-                hidden[span.label] += 1
-            else:
-                left = (c if at not in covered else "*" for at, c in enumerate(text))
-                print("left:", span.label, "".join(left)[span.start : span.end])
-        replaced += len(entities)
-        for entity in entities:
-            if not any(span.start < entity.end and entity.start < span.end for span in gold):
-                needless += 1
-                print("needless:", entity.label, entity.text)
-    print("\n| Label | Spans | Wholly replaced | With exact edges and label |\n|---|---|---|---|")
-    for label, count in total.most_common():
-        print(f"| {label} | {count} | {hidden[label]} | {exact[label]} |")
-    print(f"| All | {total.total()} | {hidden.total()} | {exact.total()} |")
-    print(f"\nOf {replaced} replacements, {needless} touch no labelled span.")
+            left = [at for at in range(span.start, span.end) if at not in covered and text[at].isalnum()]
+            spans, hidden = spans + 1, hidden + (not left)
+            if left and verbose:
+                print("left:", "".join(text[at] for at in left), "of", text[max(span.start - 8, 0) : span.end + 8])
+        for entity in result.entities:
+            is_needed = any(span.start < entity.end and entity.start < span.end for span in gold)
+            if entity.label in labels:
+                replaced, needed = replaced + 1, needed + is_needed
+            if verbose and not is_needed:
+                context = text[max(entity.start - 6, 0) : entity.end + 6]
+                print("needless:", entity.label, entity.score, entity.text, "in", context)
+    print(f"| {name} | {spans:,} | {hidden / spans:.1%} | {needed / replaced:.1%} |")
+
+
+def harm(tagger: Tagger, name: str, terms: Sequence[str], verbose: bool) -> None:
+    frames = ("病历里写着{}，请核对。", "关于{}，医生已经解释过了。", "{}")
+    texts = [frames[index % len(frames)].format(term) for index, term in enumerate(terms)]
+    touched = [result.text for text, result in zip(texts, tagger.redact(texts), strict=True) if result.text != text]
+    if verbose:
+        print("touched:", *(text for text, each in zip(texts, tagger.redact(texts), strict=True) if each.entities))
+    print(f"| {name} | {len(terms):,} | {len(touched)} | {len(touched) / len(terms):.2%} |")
+
+
+def labelled_sets(options: argparse.Namespace) -> Iterator[tuple[str, list[Labelled]]]:
+    split = "dev" if options.dev else "test"
+    yield "Names in news (AISHELL-NER)", people(f"modern/aishell-{split}.txt")
+    yield "Names in Weibo posts (CMNER)", people(f"modern/cmner-{split}.txt")
+    if options.addresses:
+        yield "Typed addresses", addresses(options.addresses, options.dev)
+    if not options.dev:
+        yield "Names in conversations", written("conversations.txt")
+        yield "Support tickets", written("tickets.txt")
+        yield "Forms, logs and records", written("records.txt")
 
 
 def cost(tagger: Tagger, count: int) -> None:
-    """The best of five rounds, in each of which every schema has a turn."""
+    """The best of seven rounds, in each of which every call has a turn."""
     sentences = [each.text for each in gold_sentences(None)[:count]]
-    best = dict.fromkeys(SCHEMAS, float("inf"))
-    for _ in range(5):
-        for schema in SCHEMAS:
+    calls: dict[str, Callable[[], object]] = {
+        "`ner`": lambda: tagger.ner(sentences),
+        "with `pii`": lambda: tagger.ner(sentences, schema=["pii", "ner"]),
+        "with `values`": lambda: tagger.ner(sentences, schema=["values", "ner"]),
+        "`redact`": lambda: tagger.redact(sentences),
+    }
+    best = dict.fromkeys(calls, float("inf"))
+    for _ in range(7):
+        for name, call in calls.items():
             start = time.process_time()
-            tagger.ner(sentences, schema=schema)
-            best[schema] = min(best[schema], time.process_time() - start)
-    print("\n| `schema` | CPU time for a character | Over `ner` alone |\n|---|---|---|")
-    for schema, seconds in best.items():
-        each, more = seconds / sum(map(len, sentences)) * 1e6, seconds / best[SCHEMAS[0]] - 1
-        print(f"| `{','.join(schema)}` | {each:.1f} µs | {more:+.0%} |")
+            call()
+            best[name] = min(best[name], time.process_time() - start)
+    print("\n| Call | CPU time for a character | Over `ner` alone |\n|---|---|---|")
+    for name, seconds in best.items():
+        each, more = seconds / sum(map(len, sentences)) * 1e6, seconds / best["`ner`"] - 1
+        print(f"| {name} | {each:.2f} µs | {more:+.0%} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_model(parser)
     parser.add_argument(
+        "--addresses", type=Path, metavar="FILE", help="data/dev.txt of leodotnet/neural-chinese-address-parsing"
+    )
+    parser.add_argument("--dev", action="store_true", help="measure on the parts that are for development")
+    parser.add_argument("--verbose", action="store_true", help="list each miss")
+    parser.add_argument(
         "--sentences", type=int, default=1000, help="of the PKU test set, to measure cost on; 0 skips that"
     )
     parser.set_defaults(threads=1)  # A waiting thread would count as CPU time.
     options = parser.parse_args()
     tagger = load_tagger(options)
-    recall(tagger)
+    print("| Set | Spans | Recall | Precision |\n|---|---|---|---|")
+    for name, labelled in labelled_sets(options):
+        recall(tagger, name, labelled, options.verbose)
+    print("\n| Medical terms | Terms | Touched | Share |\n|---|---|---|---|")
+    harm(tagger, "HanLP's diseases and drugs", medical_words(options.dev), options.verbose)
+    if not options.dev:
+        terms = Path(__file__).with_name("medical_terms.txt").read_text("utf-8").split()
+        harm(tagger, "Chosen to look like names", terms, options.verbose)
     if options.sentences:
         cost(tagger, options.sentences)
 

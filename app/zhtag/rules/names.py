@@ -1,23 +1,14 @@
-"""Names that a surname and a mark give away: 赵某某, 李×, 王先生."""
+"""Names that a surname and a mark give away: 赵某某, 李×, 王先生, 老马."""
 
 import re
 from collections.abc import Iterator
 
 from zhtag.rules.divisions import divisions
-from zhtag.rules.match import Match
+from zhtag.rules.match import PERSON, Match
+from zhtag.rules.surnames import SURNAME, SURNAMES, TITLE, WORDS_TOO
 
-_SCORE = 0.85
+_SCORE, _FAMILIAR_SCORE = 0.85, 0.6
 
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭林罗郑梁谢宋唐许韩冯邓曹彭肖萧田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾"
-    "夏韦傅邹孟熊秦邱江尹薛闫阎段雷侯龙史陶黎贺顾毛郝龚邵钱严覃武戴莫孔汤温康施牛樊葛邢齐乔伍庞颜倪庄聂章鲁岳翟殷詹申耿兰焦"
-    "俞柳祝尚符舒阮柯纪梅童凌毕季裴霍涂苗谷曲翁冉骆蓝尤辛靳柴鲍喻祁蒲滕屈饶牟艾穆卓古吉缪项芦褚娄窦戚岑宫卜冷晏席卫柏宗瞿桂"
-    "佟臧闵苟邬卞姬仇栾隋刁沙荣巫寇桑郎甄丛仲虞敖巩佘苑迟邝匡鞠荆冀胥鄢谌奚粟冼蔺仝郜阚屠朴禹祖漆卿狄晁芮扈阙邸雍辜裘邰濮赖洪"
-)
-# These also end everyday words, such as 对于 and 任何, or are words themselves.
-_WORDS_TOO = "高何曾于任方白万常文安易关左包付向成单解查管连路车全时明应宁"
-_COMPOUND = "欧阳|司马|上官|诸葛|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|宇文|长孙|端木|南宫"
-_SURNAME = f"(?:{_COMPOUND}|[{_SURNAMES}{_WORDS_TOO}])"
 _BODY = (
     "[省市县区村镇]|公司|银行|小区|医院|[学高]校|[大中小]学|企业|品牌|平台|网站"
     "|酒店|单位|部[门队]|机构|[工电]厂|工地|超市|商[场品]|产品|项目|知名|著名|大型|[男女]子|明星|活动"
@@ -28,10 +19,17 @@ _OF_A_PERSON = (
 )
 # Before these, 某 means "a certain".
 _THING = f"某?(?:{_BODY})|(?!{_OF_A_PERSON})[些个种一项类款处地国年月日天位家条件次段名宝]"
-_MARK = re.compile("某|[*×]|x(?<![0-9a-z].)|先生|女士|小姐")
+_TITLE = f"(?:{TITLE}|总(?![结额数是共体计理统部裁监经工算量和分价之会要能在]|[书司领干])|[哥姐姨叔](?![哥姐姨叔伦]))"
+_TITLED = re.compile(f"{SURNAME}(?P<title>{_TITLE})")
+_MARK = re.compile(f"某|[*×]|x(?<![0-9a-z].)|{_TITLE}")
+# 小 or 老 before a surname, unless the two are a word or the start of one.
+_FAMILIAR = re.compile(
+    f"[小老](?<![大弱缩最很太较变虽从养古衰敬年渺微细狭矮幼元长].)[{SURNAMES}]"
+    "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])(?<!老[黄龙祖古宗汤牛茅鹿翁])(?![一-鿿]?[店区路街村镇山河])"
+)
 _NAME = re.compile(
-    rf"{_SURNAME}(?:(?P<some>某(?!{_THING})(?:某某?|[甲乙丙丁]|[0-9](?![0-9年月日岁]))?)"
-    r"|(?P<mask>[*×x]{1,2}+(?![*×0-9a-z])(?:(?<![*×x]{2})[一-鿿](?![一-鿿]))?)|(?=先生|女士|小姐(?!姐)))"
+    rf"{SURNAME}(?:(?P<some>某(?!{_THING})(?:某某?|[甲乙丙丁]|[0-9](?![0-9年月日岁]))?)"
+    r"|(?P<mask>[*×x]{1,2}+(?![*×0-9a-z])(?:(?<![*×x]{2})[一-鿿](?![一-鿿]))?)|(?=(?!小姐姐){_TITLE}))"
 )
 # What may stand before a name whose surname could as well be the end of a word.
 _INTRODUCED = re.compile("(?<![一-鿿*])|(?<=[人户客员告犯子女友夫妻父母长机主叫是与和被给的姓名者民工生系])")
@@ -46,22 +44,19 @@ def find_veiled_names(text: str) -> Iterator[Match]:
         at = mark.start()
         name = (at > 1 and _NAME.match(text, at - 2)) or (at and _NAME.match(text, at - 1))
         if name and _is_name(name):
-            yield Match(*name.span(), "PER", _SCORE)
+            yield Match(*name.span(), PERSON, _SCORE)
+    for name in _FAMILIAR.finditer(text):
+        yield Match(*name.span(), PERSON, _FAMILIAR_SCORE)
 
 
 def _is_name(name: re.Match[str]) -> bool:
     text, start = name.string, name.start()
-    if not name["some"] and not name["mask"]:
+    if text.startswith(("先生", "女士", "小姐"), name.end()) and text[start] not in WORDS_TOO:
         return True
-    if name["mask"] or (text[start] in _WORDS_TOO and name["some"] == "某"):
+    if name["mask"] or (text[start] in WORDS_TOO and name["some"] in ("某", None)):
         return bool(_INTRODUCED.match(text, start))
     word = text[max(start - 1, 0) : start + 1]
     return not (_WORD_END.match(word) or word in divisions() or word in ("对于", "由于", "关于", "任何"))
-
-
-_TITLED = re.compile(
-    f"{_SURNAME}(?P<title>先生|女士|小姐|太太|老师|医生|大夫|经理|主任|律师|师傅|阿姨|同学|总|哥|姐)"
-)
 
 
 def end_of_title(text: str, start: int, end: int) -> int:

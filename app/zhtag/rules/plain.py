@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from zhtag.text.arrays import Codes, Ints
 from zhtag.text.characters import INVISIBLE, LINE_BREAK, SPACE, matching, shapes
 from zhtag.text.folding import folds
 
+_WIDE_OFFSET = ord("Ａ") - ord("A")
 _WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
 _DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?:[ -]?[零〇幺一二三四五六七八九]){6,}")
 _TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
@@ -43,21 +44,24 @@ class Plain:
         self._unescaped = Unescaped.of(original) if escapes else None
         self._written = original if self._unescaped is None else self._unescaped
         grouped = _WIDE_GROUPING.sub(",", self._written)
-        codes = _spellings().take(np.frombuffer(grouped.encode("utf-32-le", "surrogatepass"), np.uint32))
+        self._codes = np.frombuffer(grouped.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self._plain_codes = _spellings().take(self._codes)
         self._places: Ints | None = None
-        if not codes.all():
-            self._places = codes.nonzero()[0]
-            codes = codes[self._places]
-        self.text = codes.tobytes().decode("utf-32-le")
+        if not self._plain_codes.all():
+            self._places = self._plain_codes.nonzero()[0]
+            self._codes, self._plain_codes = self._codes[self._places], self._plain_codes[self._places]
+        self.text = self._plain_codes.tobytes().decode("utf-32-le")
 
     def written(self, index: int) -> str:
         """The original of one character."""
         return self._written[index if self._places is None else self._places[index]]
 
-    def cased(self, start: int, end: int) -> str:
-        """A slice of `text`, with the capitals that the original has."""
-        letters = ((self.text[at], self.written(at).isupper()) for at in range(start, end))
-        return "".join(letter.upper()[0] if is_capital else letter for letter, is_capital in letters)
+    @cached_property
+    def cased(self) -> str:
+        """`text`, with the Latin capitals that the original has."""
+        narrow = np.where(self._codes > _WIDE_OFFSET, self._codes - _WIDE_OFFSET, self._codes)
+        is_capital = (narrow >= ord("A")) & (narrow <= ord("Z"))
+        return np.where(is_capital, narrow, self._plain_codes).tobytes().decode("utf-32-le")
 
     def restore(self, spans: Iterable[Match]) -> list[Match]:
         """Spans of `text` as spans of the original."""

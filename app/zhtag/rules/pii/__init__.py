@@ -1,16 +1,23 @@
-"""Personal data: numbers, network and postal addresses, and plates."""
+"""Personal data: numbers, addresses, accounts, secrets, and names that their place gives away."""
 
-from itertools import chain
-
-from zhtag.rules.match import Match, without_overlaps
+from zhtag.rules.match import Match, united, without_overlaps
 from zhtag.rules.pii.addresses import find_addresses
-from zhtag.rules.pii.network import find_emails, find_ips
+from zhtag.rules.pii.cues import Cues
+from zhtag.rules.pii.fields import find_fields
+from zhtag.rules.pii.latin_names import find_latin_names
+from zhtag.rules.pii.network import find_emails, find_ips, find_keys
 from zhtag.rules.pii.numbers import find_numbers
+from zhtag.rules.pii.people import find_people
 from zhtag.rules.pii.plates import find_plates
 from zhtag.rules.plain import Plain
 
-_FINDERS = (find_emails, find_ips, find_plates, find_numbers, find_addresses)
+# Of two matches of the same text, the earlier finder's stands.
+_FINDERS = (find_emails, find_ips, find_plates, find_numbers, find_keys, find_fields)
 
 
 def scan(plain: Plain) -> list[Match]:
-    return without_overlaps(chain.from_iterable(find(plain.text) for find in _FINDERS))
+    """Matches that overlap become one, since the rest of either would give it away."""
+    cues = Cues(plain)
+    found = [match for find in _FINDERS for match in find(cues)]
+    found += list(find_addresses(cues, found))
+    return united([*found, *find_people(cues, found), *find_latin_names(cues)])

@@ -1,79 +1,103 @@
 """Postal addresses: found at a house or room number, or after a cue word, and followed out to both ends."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from zhtag.rules.divisions import divisions
 from zhtag.rules.match import Match
-from zhtag.rules.pii.cues import CUED, SHAPED
+from zhtag.rules.pii.cues import CUED, SHAPED, Cues
 
-_HOME = "地址|住址|住所地?|户籍地?|居住地|家住|现住|住在|家在|[寄送][到往至去]|收货地址?"
-_CUE = f"{_HOME}|地点|所在地|位于|[发搬改][到往至去]|改[成为]"
+# The parts of an address.
+_ROAD = "(?:路|街(?!道)|大道|巷|胡同|弄)"
+_ESTATE = (
+    "(?:小区|园区|校区|[工商]业区|开发区|公寓|大厦|大楼|广场|中心|公馆|山庄|别墅|宿舍|家属院|写字楼|大学|学院|学部|市场|商场"
+    "|国际|soho|[苑园城府湾庭邸郡邨厦])"
+)
+_TOWN = "(?:[镇乡]|街道)"
+_VILLAGE = "(?:[村屯庄寨]|社区)"
+_DISTRICT = "[一-鿿][市区县]"
+_PARTS = [re.compile(f"[一-鿿0-9a-z]{part}") for part in (_ROAD, _ESTATE, _TOWN, _VILLAGE, _DISTRICT)]
+_NUMERAL = "零〇一二三四五六七八九十百"
+_COUNT = f"(?:[甲乙丙丁附负东西南北]?(?:[a-z]{{0,2}}[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}){{0,3}}|[a-z]|[{_NUMERAL}]{{1,5}}))"
+_BUILDING = "(?:号楼|号院|栋|幢|单元|室(?![内外友一二两三]))"
+_HOUSE = "号(?![线车码口文令]|[上下]午|晚上|之?前)"
+_PART = (
+    rf"{_COUNT} ?(?:{_BUILDING}|{_HOUSE}|[弄巷段座楼层期区组队社排门梯户舍#]|房间?|商?铺)"
+    f"(?:之[0-9{_NUMERAL}]{{1,2}})?"
+)
+_MEASURE = "[0-9元块年月日个人件平米居%万亿岁点时分秒名位次天周家条公多余届级度斤吨辆台套份种场张]|[.:/][0-9]"
+_ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE}|[ -][0-9]{{4}}(?![0-9]))"
+
 # Words of the sentence around an address. No name of a road or building is taken to hold one.
+_CUE = "地址|住址|住所地?|户籍地?|居住地|[寄送发搬改][到往至去]|地点|所在地|位于|改[成为]|[家现]?住(?!宅)"
 _STOP = (
     f"{_CUE}|[我你您他她咱]们?家?|[的了是在到请吗呢吧啊把被给及或从去往至于就也又这那说要让找叫离驻但]"
-    "|(?<![路街道])与|住(?!宅)|还(?!建)有?|(?<![一-鿿])(?:和(?![平睦])|为)|(?<=[址点])为|来自|[收寄]件人|收货人|联系|电话|手机"
-    "|谢谢|麻烦|已经|没有|可以|旁边|附近|对面|门口|然后|客户|用户|业主"
+    "|(?<![路街道])与|还(?!建)有?|(?<![一-鿿])(?:和(?![平睦])|为)|(?<=[址点])为|来自|[收寄]件人|收货人|联系|电话|手机"
+    "|谢谢|麻烦|已经|没有|可以|然后|客户|用户|业主|发生|举[行办]|进行|邮编|姓名|备注|尽快|[今明昨]天"
 )
 _LETTER = f"(?:(?!{_STOP})[一-鿿a-z·])"
-_ROAD = "(?:路|街|大道|巷|胡同|弄)"
-_ESTATE = (
-    "(?:小区|社区|园区|校区|公寓|大厦|大楼|广场|中心|公馆|新村|山庄|别墅|宿舍|家属院|写字楼|大学|学院|soho"
-    "|[苑园城府湾庭邸郡])"
-)
-_VILLAGE = "[村屯庄寨镇乡里道条坊]"
 
-_COUNT = (
-    "(?:[甲乙丙丁附负东西南北]?"
-    "(?:[a-z]{0,2}[0-9]{1,5}[a-z]?(?:-[0-9a-z]{1,4}){0,3}|[a-z]|[零〇一二三四五六七八九十百]{1,5}+))"
+# Where to look: at a unit after a number, or at digits that count nothing.
+_ANCHOR = re.compile(
+    rf"[0-9号弄巷栋幢座单室组楼层舍#](?:(?<=[0-9a-z{_NUMERAL} ][^0-9])(?<![^0-9] .)"
+    rf"|(?<![0-9].)(?<=[0-9])(?:(?<=[路街道巷弄苑园区厦村寓].)|(?=[0-9a-z-]{{0,12}}(?![0-9a-z一-鿿.:/%-])))"
+    rf"(?![0-9]{{5}}|[0-9]{{0,4}}(?![0-9])(?:{_MEASURE})))"
 )
-_BUILDING = "(?:号楼|号院|栋|幢|单元|室(?![内外友]))"
-_PART = (
-    rf"{_COUNT} ?(?:{_BUILDING}|号(?![线车码口]|[上下]午|晚上)"
-    "|[弄巷段座楼层期区组队社排门梯户舍#]|房间?|商?铺)"
-    "(?:之[0-9一二三四五六七八九十]{1,2})?"
-)
-_ROOM = r"[a-z]?[0-9]{1,4}(?:-[0-9a-z]{1,4}){1,3}|[0-9]{1,2}f"
-_ROOM += r"|(?<=[栋幢元楼层座号#门梯厦寓心 -])[a-z]?[0-9]{3,4}[a-z]?"
-_ROOM = rf"(?:{_ROOM})(?![0-9a-z元块年月日个人件平米居%]|[ .:-][0-9]{{2}})"
-_NUMBERS = rf"(?:[ -]?(?:{_PART}|{_ROOM}))"
+_COUNT_BEFORE = re.compile(rf"{_COUNT} ?\Z")
+_LETTERS_BEFORE = re.compile(r"[a-z]{0,2}\Z")
+_ANY_PART = re.compile("[路街道巷弄同区县市镇乡村苑园城府湾庭邸郡邨厦寓场心馆庄墅舍院楼际部栋幢元室号座]")
 _TAIL = re.compile(
-    rf"(?:{_NUMBERS}|[，,](?={_COUNT}{_BUILDING})"
+    rf"(?:[ -]?(?:{_PART}|{_ROOM})|[，,](?={_COUNT}{_BUILDING})"
     rf"| ?{_LETTER}{{1,12}}(?:{_ESTATE}|{_ROAD}(?={_PART}))"
     rf"| ?{_LETTER}{{1,10}}?(?={_COUNT}(?:{_BUILDING}|[座楼层期]))){{0,12}}"
 )
-_FIRST_NUMBER = re.compile(
-    rf"(?=[0-9a-z甲乙丙丁附一二三四五六七八九十])(?<![0-9a-z])(?!一弄|一[栋幢座层](?!.单元|[0-9]{{3}}(?!米)))"
-    rf"(?:(?:(?<=[一-鿿])|(?<=[一-鿿] ))"
-    rf"(?:{_COUNT} ?[号弄巷栋幢座单室组楼层#]|[0-9]{{1,3}}-[0-9])|{_COUNT}{_BUILDING})"
-)
-_AFTER_CUE = re.compile(
-    rf"(?:{_HOME})(?:改[成为到]|[是为在:， ]){{0,3}}"
-    rf"(?:{_LETTER}| (?<=[省市区县] )){{4,40}}(?:{_ROAD}|{_ESTATE}|[村镇乡]|街道)"
+# People end an address with a firm, a shop or a landmark, which no pattern describes.
+_FREE_TAIL = re.compile(
+    rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9]|[ -][0-9]{{4}}(?![0-9]))){{0,30}}"
 )
 
-_REACH = 50
+_REACH = 60
 _PLACE = "\ue000"  # Stands for each character of a division's name, which may hold a stop word.
 _BREAK = re.compile(
-    rf"{_STOP}|[0-9]{{5,}}|[^一-鿿0-9a-z·{_PLACE}]"
-    rf"(?<![{_PLACE}省市区县镇乡道路街村园苑厦] )(?<![省市区县镇道{_PLACE}][，,/-])"
+    rf"{_STOP}|[0-9]{{6,}}|[^一-鿿0-9a-z·{_PLACE}_#-]"
+    rf"(?<![{_PLACE}省市区县镇乡道路街村园苑厦] )(?<![省市区县镇道{_PLACE}][，,/])"
 )
-_CUE_BEFORE = re.compile(rf"(?:{_CUE}|住)[是为在:， \t]{{0,3}}$")
+_CUE_BEFORE = re.compile(rf"(?:{_CUE}|addr(?:ess)?)[是为在于:=，\"' \t]{{0,4}}\Z")
 _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0-9a-z])")
 
-# A sure sign makes a stretch an address. A weak one needs a cue or a division too, and a bare number both.
+# A sure sign makes a stretch an address. A weaker one needs more of its other parts, or a cue.
 _SURE = re.compile(
-    rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:.段)? ?{_COUNT} ?[号弄巷]"
+    rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
-    rf"(?:{_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#]{_NUMBERS})"
-    rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_NUMBERS}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
+    rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍][ -]?(?:{_PART}|{_ROOM}))"
+    rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}[ -]?(?:{_PART}|{_ROOM})"
+    rf"|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
 )
-_WEAK = re.compile(
-    rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}) ?(?:{_COUNT} ?[号组座楼层室#]|[0-9]+-[0-9])|{_COUNT}{_BUILDING}"
+_PLACE_AND_NUMBER = re.compile(
+    rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}|[镇乡里道条坊区])[ _-]?"
+    rf"(?:{_COUNT} ?(?:{_HOUSE}|[组座楼层室#舍])|{_ROOM})|(?!一[栋幢]){_COUNT}{_BUILDING}"
 )
+_NUMBER = re.compile(rf"(?!一[座层组]){_COUNT} ?(?:{_HOUSE}|[组座楼层#舍弄巷])|{_ROOM}")
+_FIELD_LINK = re.compile(r"""(?:改[成为到]|[是为在于:=， \t"'】\]]){0,5}""")
+_FIELD = re.compile(rf"(?:{_LETTER}|[0-9]{{1,5}}(?![0-9])|[ ，,/-](?<=[省市区县].)(?=[一-鿿]{{1,6}}[市区县镇乡路街])){{4,60}}")
+_LAST_PART = re.compile(rf".+(?:{_ROAD}|{_ESTATE}|{_TOWN}|{_VILLAGE}|[口边面近旁])")
+_IN_ENGLISH = re.compile(
+    r"(?:(?:flat|room|rm|unit|apt|no)\.? ?[0-9a-z-]{1,6},? |[0-9]{1,5}[a-z]?,? )[0-9a-z ,./'-]{0,80}"
+    r"\b(?:road|rd|street|st|avenue|ave|lane)\b(?:\.?, [a-z][a-z ]{2,20}[a-z](?![a-z@:=])){0,4}"
+)
+
+
+class _Head(NamedTuple):
+    """The names before a number."""
+
+    start: int
+    is_cued: bool
+    opens_clause: bool
+    divisions: int
 
 
 @cache
@@ -81,39 +105,92 @@ def _divisions() -> AhoCorasick:
     return AhoCorasick(sorted(divisions()), matchkind=MatchKind.LeftmostLongest)
 
 
-def find_addresses(text: str) -> Iterator[Match]:
+def find_addresses(cues: Cues, numbers: Sequence[Match]) -> Iterator[Match]:
+    """`numbers` are the text's phone numbers and the like."""
+    yield from _numbered(cues.text)
+    for cue in cues.all:
+        if cue.kind == "ADDRESS" and (link := _FIELD_LINK.match(cues.text, cue.end)):
+            yield from _unnumbered(cues.text, link.end(), is_field=":" in link[0])
+    for number in numbers:
+        if number.label == "PHONE" and (link := _FIELD_LINK.match(cues.text, number.end)):
+            yield from _unnumbered(cues.text, link.end() + cues.text.startswith(",", link.end()), is_field=False)
+
+
+def _numbered(text: str) -> Iterator[Match]:
     position = 0
-    while number := _FIRST_NUMBER.search(text, position):
-        end = _end(text, number.start())
-        if end > number.start():
-            start, context = _start(text, number.start())
-            # In 寄到上海5号, nothing but a city is named, and the number is a day.
-            vouched = context == 2 and text[start : number.start()] not in divisions()
-            if vouched or _SURE.search(text, start, end) or (context and _WEAK.search(text, start, end)):
-                yield Match(start, end, "ADDRESS", SHAPED)
-        position = max(end, number.end())
-    for cued in _AFTER_CUE.finditer(text):
-        start, context = _start(text, cued.end())
-        if context == 2:
-            yield Match(start, _end(text, cued.end()), "ADDRESS", CUED)
+    while anchor := _ANCHOR.search(text, position):
+        at, position = anchor.span()
+        if not _ANY_PART.search(text, max(at - 16, 0), at + 6):
+            continue
+        count = (_LETTERS_BEFORE if anchor[0].isdigit() else _COUNT_BEFORE).search(text, max(at - 16, 0), at)
+        if not count or (end := _end(_TAIL, text, count.start())) <= at:
+            continue
+        head = _head(text, count.start())
+        if _is_address(text, head, count.start(), end):
+            if head.is_cued or head.opens_clause:
+                end = _end(_FREE_TAIL, text, end)
+            yield Match(head.start, end, "ADDRESS", SHAPED)
+        position = max(end, position)
 
 
-def _end(text: str, position: int) -> int:
-    tail = _TAIL.match(text, position)
-    return tail.end() if tail else position
+def _is_address(text: str, head: _Head, number: int, end: int) -> bool:
+    if _SURE.search(text, head.start, end):
+        return True
+    parts = _count_parts(text, head.start, end)
+    signs = parts + min(head.divisions, 2) + head.is_cued
+    if _PLACE_AND_NUMBER.search(text, head.start, end):
+        stands_alone = head.opens_clause and number - head.start > 2 and not text[end : end + 1].isalpha()
+        return signs + stands_alone >= 2
+    # In 寄到上海5号, nothing but a city is named, and the number is a day.
+    return bool(parts and _NUMBER.match(text, number)) and signs + head.opens_clause >= 3
 
 
-def _start(text: str, position: int) -> tuple[int, int]:
-    """Where the names before `position` begin, and how many of a cue and a division vouch for them."""
+def _count_parts(text: str, start: int, end: int) -> int:
+    return sum(1 for part in _PARTS if part.search(text, start, end))
+
+
+def _unnumbered(text: str, start: int, *, is_field: bool) -> Iterator[Match]:
+    """After a cue, a street, a building or a village is an address too."""
+    if english := _IN_ENGLISH.match(text, start):
+        yield Match(*english.span(), "ADDRESS", CUED)
+    written = text[start : start + _REACH]
+    places = _divisions().find_matches_as_indexes(written)
+    has_division = bool(places) and places[0][1] <= 2
+    field = _FIELD.match(_masked(written, places, "城"))
+    if not field:
+        return
+    parts = _count_parts(written, 0, field.end())
+    if is_field and (parts or has_division):
+        yield Match(start, start + field.end(), "ADDRESS", CUED)
+    elif parts + has_division >= 2 and (named := _LAST_PART.match(written, 0, field.end())):
+        if named[0] not in divisions():
+            yield Match(start, _end(_TAIL, text, start + named.end()), "ADDRESS", CUED)
+
+
+def _end(tail: re.Pattern[str], text: str, position: int) -> int:
+    found = tail.match(text, position)
+    return found.end() if found else position
+
+
+def _masked(text: str, places: list[tuple[int, int, int]], mask: str) -> str:
+    for _, start, end in places:
+        kept = 1 if mask != _PLACE else 0
+        text = text[:start] + mask * (end - start - kept) + text[end - kept :]
+    return text
+
+
+def _head(text: str, position: int) -> _Head:
     origin = max(position - _REACH, 0)
-    before = text[origin:position]
-    for _, start, end in _divisions().find_matches_as_indexes(before):
-        before = before[:start] + _PLACE * (end - start) + before[end:]
+    origin = max(origin, text.rfind("\n", origin, position) + 1)
+    places = _divisions().find_matches_as_indexes(text[origin:position])
+    before = _masked(text[origin:position], places, _PLACE)
     start = max((stop.end() for stop in _BREAK.finditer(before)), default=0)
-    cued = bool(_CUE_BEFORE.search(before, 0, start))
-    if (division := before.find(_PLACE, start)) >= 0:
-        if not cued or division - start > 4:
-            start = division - 2 * before.endswith("中国", start, division)
-    elif not cued and (name := _FIRST_NAME.match(before + "0", start)) and len(name[0]) > 6:
-        start = name.end() - 4  # Nothing shows where the name begins.
-    return origin + start, cued + (division >= 0)
+    start += len(before[start:]) - len(before[start:].lstrip("_#-·"))
+    is_cued = bool(_CUE_BEFORE.search(before, 0, start))
+    opens_clause = start == 0 or not before[start - 1].isalpha()
+    firsts = [first for _, first, _ in places if first >= start]
+    if firsts and firsts[0] - start > 4 and not _count_parts(before, start, firsts[0]):
+        start, opens_clause = firsts[0] - 2 * before.endswith("中国", start, firsts[0]), False
+    elif not firsts and not is_cued and (name := _FIRST_NAME.match(before + "0", start)) and len(name[0]) > 8:
+        start, opens_clause = name.end() - 6, False  # Nothing shows where the name begins.
+    return _Head(origin + start, is_cued, opens_clause, len(firsts))

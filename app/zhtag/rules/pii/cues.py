@@ -1,42 +1,96 @@
-"""Words that say what the number beside them is, and the scores that follow from them."""
+"""Where a text has the words of cues.toml, and what they say of the value beside them."""
 
 import re
+import tomllib
+from bisect import bisect_left, bisect_right
+from importlib.resources import files
+from itertools import product
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+
+from zhtag.rules.plain import Plain
 
 CHECKED = 1.0  # A check digit, a numbering plan or the syntax confirms it.
 SHAPED = 0.85  # It has the form, and there is nothing to check.
 CUED = 0.6  # It fails its check, or has no telling form, but a cue word names it.
 
-OTHER = "OTHER"  # An order number, a version, a sum.
+OTHER = "OTHER"
 
-_WORDS = {
-    "PHONE": "(?:电话|手机|联系|联络)(?:号码?|方式)?|座机|固话|传真|热线|致电|来电|回电|拨打?|请打|打给"
-    "|(?<=[的新旧])号码|(?<![a-z])(?:tel|phone|mobile|fax|call|whatsapp)",
-    "ID_CARD": "(?:身[份分]证?|证件|居住证|驾驶证|驾照|社会保障)字?(?:号码|编号)?|sfz|id ?(?:card|no)",
-    "BANK_CARD": "(?:银行|信用|储蓄|借记|工资|银联|[工农建中招交]行|邮政|邮储|[张的新旧])卡(?:号码)?"
-    r"|(?:[工农建中招交]行|银行|邮储)(?=[ :]{0,2}\Z)"  # A bank's name, right before the number.
-    "|(?<=这[个张])卡|卡号码?|[账帐][号户]|(?<![a-z])(?:card|visa)",
-    "CREDIT_CODE": "信用代码|信用码|税号|纳税人?识别[号码]|税务登记证?号|营业执照(?:号码|编号)?|uscc",
-    "PLATE": "车牌(?:号码)?|牌照|号牌|车号",
-    OTHER: "(?:流水|交易|快递|物流|序列|批次|发票|合同|商品|凭证|受理|设备|(?:会员|充值|礼品|购物|加油)卡"
-    "|[单学工货型票编序])(?:号码?|编[号码]|id)|[订运工]单|编码|条形?码|[验取兑][证件换]码|版本号?|固件"
-    "|金额|时间戳|(?<![a-z])(?:imei|isbn|order ?(?:id)?|sn|version|ver)",
-}
-_CUE = re.compile("(?=[a-z一-鿿])(?:" + "|".join(f"(?P<{label}>{w})" for label, w in _WORDS.items()) + ")")
+
+def _spellings(word: str) -> list[str]:
+    first, *others = word.split("_")
+    joined = [[joint + other for joint in ("_", " ", "-", "")] for other in others]
+    return ["".join(parts) for parts in product([first], *joined)]
+
+
+_TABLE = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+_KINDS = {each: kind for kind, words in _TABLE.items() for word in words.split() for each in _spellings(word)}
+_WORDS = list(_KINDS)
+_MATCHER = AhoCorasick(_WORDS, MatchKind.LeftmostLongest, implementation=Implementation.DFA)
+
 _REACH = 80
 # What may stand between a cue and its number: a few words, or only a colon and the like. Then a list.
-_EARLIER = r"(?:[0-9][0-9a-z -]{5,24}+[、和或] ?)*+"
-_NEAR = re.compile(rf"[^0-9\n。!?;，,]{{0,10}}+[，,]?[^0-9\n。!?;，,]{{0,5}}+{_EARLIER}")
-_CLOSE = re.compile(rf"(?:[ \t:=#是为号码的\"'“「【(\[]|no\.?|改成|换成|分别){{0,6}}+{_EARLIER}")
-_AFTER = re.compile(r" ?(?:\(|[，,]?这?是[我他她你您]?们?的?新?|这[个张])")
+_EARLIER = r"(?:[0-9][0-9a-z -]{5,24}[、和或] ?)*"
+_NEAR = re.compile(rf"[^0-9\n。!?;，,]{{0,10}}(?:[，,][^0-9\n。!?;，,]{{0,5}})?{_EARLIER}")
+_CLOSE = re.compile(rf"(?:[ \t:=#是为号码的\"'“「【(\[]|no\.?|改成|换成|分别){{0,6}}{_EARLIER}")
+_ONLY_CLOSE = (OTHER, "BANK")
+_DENIED = re.compile("(?<=没有|不是|忘了|不知)|(?<=[没无])")
+_LINK_TO_LATER = re.compile(r" ?(?:\(|[，,]?这?是(?:[我他她你您]们?的?新?)?|(?=这[个张]))")
+_NEXT_VALUE = re.compile("[ :是为]{0,3}[0-9a-z]")
 
 
-def cue(text: str, start: int, end: int, *, close: bool = False) -> str | None:
-    """The label that the words around a span give it. OTHER overrules a check, so it must be `close`."""
-    if before := list(_CUE.finditer(text, max(start - _REACH, 0), start)):
-        last = before[-1]
-        if (_CLOSE if close or last.lastgroup == OTHER else _NEAR).fullmatch(text, last.end(), start):
-            return last.lastgroup
-    if (link := _AFTER.match(text, end)) and (after := _CUE.match(text, link.end())):
-        # In 138…(订单号123), the cue belongs to the next number.
-        return None if re.match("[ :是为]*[0-9a-z]", text[after.end() : after.end() + 4]) else after.lastgroup
-    return None
+class Cue(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+class Cues:
+    def __init__(self, plain: Plain) -> None:
+        self.plain, self.text = plain, plain.text
+        self.all = [
+            Cue(start, end, _KINDS[_WORDS[index]])
+            for index, start, end in _MATCHER.find_matches_as_indexes(self.text)
+            if not _WORDS[index].isascii() or (self._parts_words(start) and self._parts_words(end))
+        ]
+        self._starts = [cue.start for cue in self.all]
+        self._ends = [cue.end for cue in self.all]
+
+    def _parts_words(self, at: int) -> bool:
+        """As in tel:, and in userPhone, but not in hotel."""
+        pair = self.text[max(at - 1, 0) : at + 1]
+        if len(pair) < 2 or not pair.isascii() or not pair.isalpha():
+            return True
+        return self.plain.written(at - 1).islower() and self.plain.written(at).isupper()
+
+    def last_before(self, at: int) -> Cue | None:
+        index = bisect_right(self._ends, at) - 1
+        return self.all[index] if index >= 0 and at - self._ends[index] <= _REACH else None
+
+    def first_within(self, start: int, end: int) -> Cue | None:
+        """The first that starts there."""
+        index = bisect_left(self._starts, start)
+        return self.all[index] if index < len(self.all) and self._starts[index] < end else None
+
+    def kind_before(self, start: int, *, close: bool = False) -> str | None:
+        """What the words before a value call it. OTHER overrules a check, so it must always be close."""
+        cue = self.last_before(start)
+        if not cue or (cue.kind == OTHER and _DENIED.match(self.text, cue.start)):
+            return None
+        gap = _CLOSE if close or cue.kind in _ONLY_CLOSE else _NEAR
+        return cue.kind if gap.fullmatch(self.text, cue.end, start) else None
+
+    def kind_after(self, end: int) -> str | None:
+        """As in 138…是我的手机. In 138…(订单号123), the cue belongs to the next number."""
+        link = _LINK_TO_LATER.match(self.text, end)
+        cue = link and self.first_within(end, link.end() + 1)
+        return cue.kind if cue and not _NEXT_VALUE.match(self.text, cue.end) else None
+
+
+def kind_of_heading(heading: str) -> str | None:
+    """What a table's column holds, if its heading ends with a cue: 客户姓名, or 手机号(必填)."""
+    cues = Cues(Plain(heading))
+    bare = re.sub(r"(?:\(.{0,20}\)|[ *:0-9号码]){1,4}$", "", cues.text[:100])
+    last = cues.last_before(len(cues.text))
+    return last.kind if last and last.end >= len(bare) else None

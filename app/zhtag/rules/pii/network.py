@@ -1,46 +1,88 @@
-"""E-mail and IP addresses."""
+"""E-mail and IP addresses, and keys that their form gives away."""
 
 import ipaddress
 import re
 from collections.abc import Iterator
 
+import regex
+
 from zhtag.rules.match import Match
-from zhtag.rules.pii.cues import OTHER, cue
+from zhtag.rules.pii.cues import OTHER, SHAPED, Cues
 
-_EMAIL = re.compile(
-    r"(?<![\w.%+'-])[.%+'-]*+(\w[\w.%+'-]*+"
-    r"(?:@(?:[a-z\d][a-z\d-]*+\.)+[a-z]{2,}+(?!\d)"
-    # Spaces, a Chinese full stop or a stand-in for @ count only before a well-known ending.
-    r"| ?(?:@|#|\(at\)|\[at\]) ?(?:[a-z\d][a-z\d-]*+[.。])+(?:com|cn|net|org)(?![a-z\d])))",
-    re.ASCII,
+_HOST = r"[a-z0-9][a-z0-9-]{0,62}"
+_WELL_KNOWN = rf"(?:{_HOST}(?:[.。点]| dot )){{1,4}}(?:com|cn|net|org)(?:\.[a-z]{{2}})?(?![a-z0-9])"
+_DOMAIN = re.compile(rf"@(?:{_HOST}\.){{1,8}}[a-z]{{2,24}}(?![a-z])|@(?:qq|163|126|gmail)(?![a-z0-9.。点])")
+# Spaces, a Chinese full stop or a stand-in for @ count only before a well-known ending.
+_LOOSE_DOMAIN = re.compile(rf"(?:[@#]|[(\[]at[)\]]| at |艾特) ?{_WELL_KNOWN}")
+_SIGNS = ("@", "#", "(at)", "[at]", " at ", "艾特")
+_MAILBOX = regex.compile(r"(?r)[a-z0-9_][a-z0-9_.%+'*-]* ?")  # It is read backwards from its @.
+_A_WORD = re.compile("[a-z]+")
+
+_DOTTED = re.compile(r"\.[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}(?![0-9a-z]|\.[0-9])")
+_FIRST_BYTE = re.compile(r"(?:(?<![0-9a-z])(?<![0-9]\.)|(?<=ip))[0-9]{1,3}\Z")
+_TWO_COLONS = re.compile(":[0-9a-f]{0,4}:")
+_IPV6 = regex.compile(
+    r"(?<![0-9a-z])(?:[0-9a-f]{1,4}+|(?=::))(?::[0-9a-f]{0,4}+){2,8}+(?:\.[0-9]{1,3}){0,3}(?![0-9a-z])"
 )
-_AT = re.compile(r"[@#]|at[)\]]")
-_IPV4 = re.compile(r"[0-9](?<![0-9a-z].)(?<![0-9]\..)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![0-9a-z]|\.[0-9])")
-_IPV4_AFTER_IP = re.compile(r"ip([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?![0-9a-z]|\.[0-9])")
-_IPV6 = re.compile(
-    r"[0-9a-f:](?<![0-9a-z].)(?<![0-9a-f:]:.)[0-9a-f]{0,3}+(?::[0-9a-f]{0,4}+){1,8}+(?:\.[0-9]{1,3}){0,3}(?![0-9a-z])"
-)
+_LONGEST_IPV6 = 46
+
+_TOKEN = "[0-9a-z_-]"
+# What to look for first, and the pattern from there.
+_KEYS = {
+    "eyj": ("SECRET", rf"(eyj{_TOKEN}{{8,}}(?:\.{_TOKEN}{{8,}}){{0,2}})"),
+    "sk-": ("SECRET", rf"(?<!{_TOKEN})(sk-{_TOKEN}{{16,}})"),
+    "ghp_": ("SECRET", r"(ghp_[0-9a-z]{20,})"),
+    "akia": ("SECRET", r"(?<![0-9a-z])(akia[0-9a-z]{16})(?![0-9a-z])"),
+    "ltai": ("SECRET", r"(?<![0-9a-z])(ltai[0-9a-z]{12,20})(?![0-9a-z])"),
+    "://": ("SECRET", r"://[^\s/:@]{0,64}:([^\s/]{1,64})@"),
+    "wxid_": ("ACCOUNT", r"(wxid_[0-9a-z_]{6,})"),
+}
+_KEY_PATTERNS = {opening: (label, re.compile(pattern)) for opening, (label, pattern) in _KEYS.items()}
 
 
-def find_emails(text: str) -> Iterator[Match]:
-    if _AT.search(text):
-        for match in _EMAIL.finditer(text):
-            yield Match(*match.span(1), "EMAIL")
+def _places(text: str, string: str) -> Iterator[int]:
+    at = text.find(string)
+    while at >= 0:
+        yield at
+        at = text.find(string, at + 1)
 
 
-def find_ips(text: str) -> Iterator[Match]:
-    spans = [match.span() for match in _IPV4.finditer(text)]
-    spans += [match.span(1) for match in _IPV4_AFTER_IP.finditer(text)]
-    for start, end in spans:
-        version = cue(text, start, end) == OTHER or text.startswith(("版", " 版"), end)
-        if max(map(int, text[start:end].split("."))) < 256 and not version:
-            yield Match(start, end, "IP")
-    for match in _IPV6.finditer(text):
-        # A colon before or after the address is the sentence's.
-        start = match.start() + (match[0][0] == ":" != match[0][1])
-        end = match.end() - (match[0][-1] == ":" != match[0][-2])
-        if _is_ipv6(text[start:end]):
-            yield Match(start, end, "IP")
+def find_emails(cues: Cues) -> Iterator[Match]:
+    text = cues.text
+    for sign in _SIGNS:
+        for at in _places(text, sign):
+            exact = _DOMAIN.match(text, at) if text[at - 1 : at] != " " else None
+            domain = exact or _LOOSE_DOMAIN.match(text, at)
+            if not domain or not (mailbox := _MAILBOX.match(text, 0, at)):
+                continue
+            is_prose = sign == " at " and _A_WORD.fullmatch(mailbox[0])  # Look at example.com.
+            if not is_prose:
+                yield Match(mailbox.start(), domain.end(), "EMAIL")
+
+
+def find_ips(cues: Cues) -> Iterator[Match]:
+    text = cues.text
+    for rest in _DOTTED.finditer(text):
+        if first := _FIRST_BYTE.search(text, max(rest.start() - 3, 0), rest.start()):
+            start, end = first.start(), rest.end()
+            if max(map(int, text[start:end].split("."))) < 256 and not _is_version(cues, start, end):
+                yield Match(start, end, "IP")
+    position = 0
+    while colons := _TWO_COLONS.search(text, position):
+        position = colons.end()
+        found = _IPV6.search(text, max(colons.start() - 4, 0), colons.start() + _LONGEST_IPV6)
+        if found and found.start() < position:
+            # A single colon after the address is the sentence's.
+            written = found[0] if found[0].endswith("::") else found[0].removesuffix(":")
+            position = max(position, found.end())
+            if _is_ipv6(written):
+                yield Match(found.start(), found.start() + len(written), "IP")
+
+
+def _is_version(cues: Cues, start: int, end: int) -> bool:
+    cue = cues.last_before(start)
+    is_other = cue and cues.kind_before(start) == OTHER and not cues.text.endswith("地址", 0, cue.end)
+    return bool(is_other) or cues.text.startswith(("版", " 版"), end)
 
 
 def _is_ipv6(written: str) -> bool:
@@ -52,3 +94,12 @@ def _is_ipv6(written: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def find_keys(cues: Cues) -> Iterator[Match]:
+    for opening, (label, pattern) in _KEY_PATTERNS.items():
+        reached = 0
+        for at in _places(cues.text, opening):
+            if at >= reached and (key := pattern.match(cues.text, at)):
+                yield Match(*key.span(1), label, SHAPED)
+                reached = key.end()
