@@ -73,7 +73,12 @@ def recall(tagger: Tagger, name: str, labelled: Sequence[Labelled], verbose: boo
             left = [at for at in range(span.start, span.end) if at not in covered and text[at].isalnum()]
             spans, hidden = spans + 1, hidden + (not left)
             if left and verbose:
-                print("left:", "".join(text[at] for at in left), "of", text[max(span.start - 8, 0) : span.end + 8])
+                print(
+                    "left:",
+                    "".join(text[at] for at in left),
+                    "of",
+                    text[max(span.start - 8, 0) : span.end + 8],
+                )
         for entity in result.entities:
             is_needed = any(span.start < entity.end and entity.start < span.end for span in gold)
             if entity.label in labels:
@@ -87,9 +92,14 @@ def recall(tagger: Tagger, name: str, labelled: Sequence[Labelled], verbose: boo
 def harm(tagger: Tagger, name: str, terms: Sequence[str], verbose: bool) -> None:
     frames = ("病历里写着{}，请核对。", "关于{}，医生已经解释过了。", "{}")
     texts = [frames[index % len(frames)].format(term) for index, term in enumerate(terms)]
-    touched = [result.text for text, result in zip(texts, tagger.redact(texts), strict=True) if result.text != text]
+    touched = [
+        result.text for text, result in zip(texts, tagger.redact(texts), strict=True) if result.text != text
+    ]
     if verbose:
-        print("touched:", *(text for text, each in zip(texts, tagger.redact(texts), strict=True) if each.entities))
+        print(
+            "touched:",
+            *(text for text, each in zip(texts, tagger.redact(texts), strict=True) if each.entities),
+        )
     print(f"| {name} | {len(terms):,} | {len(touched)} | {len(touched) / len(terms):.2%} |")
 
 
@@ -130,7 +140,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_model(parser)
     parser.add_argument(
-        "--addresses", type=Path, metavar="FILE", help="data/dev.txt of leodotnet/neural-chinese-address-parsing"
+        "--addresses",
+        type=Path,
+        metavar="FILE",
+        help="data/dev.txt of leodotnet/neural-chinese-address-parsing",
     )
     parser.add_argument("--dev", action="store_true", help="measure on the parts that are for development")
     parser.add_argument("--verbose", action="store_true", help="list each miss")

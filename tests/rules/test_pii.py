@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from stdnum import luhn
@@ -134,3 +135,40 @@ def test_any_valid_number_is_found_however_it_is_grouped():
             groups = [number[a:b] for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
             text = rng.choice(["", " ", "-", "\u3000"]).join(groups)
             assert found(f"这个{text}对吗") == [(text, label)]
+
+
+# Each text is marked as {LABEL:value}, and all that is not marked must stay.
+MARKED = r"""
+收件人{PER:李想}电话{PHONE:13912345678}地址{ADDRESS:上海市徐汇区示例路398号汇智大厦1203室}请尽快发货
+"receiverName":"{PER:贾玲珑}","productName":"苏打水","password":"{SECRET:p@ss word1}","token":"","age":30
+\"name\":\"{PER:罗峻}\",\"pwd\":\"{SECRET:abc12345}\",\"birthday\":\"{BIRTHDAY:1990-01-02}\"
+name={PER:%E5%BC%A0%E4%B8%89}&phone={PHONE:13912345678}&password={SECRET:hunter22}&next=/home
+**姓名**：{PER:高峰} **密码**：`{SECRET:Zx9!kk02}` <name>{PER:罗峻}</name><phone>{PHONE:62345678}</phone>
+\u001b[32m{PHONE:13912345678}\u001b[0m {EMAIL:a&#64;b.com}\n{PHONE:13912345678}\t62345678 五折50%{PHONE:13912345678}
+密码错误3次，请修改密码。初始密码为{SECRET:Aa123456}，新密码改成了 {SECRET:qwe!@#123} 记住，token expired
+{SECRET:582914}是您的登录验证码。验证码发到我手机了，是 {SECRET:771203}。取件码{SECRET:8-3-2011}，CVV {SECRET:123}
+mysql://root:{SECRET:Passw0rd}@{IP:10.0.0.1}:3306/db Bearer {SECRET:abcDEF123456.xyz} {SECRET:sk-abcdef1234567890abcdef}
+微信支付100元，微信 {ACCOUNT:abc_123}，加我vx：{ACCOUNT:lily1990}，账号被封了，账号2024年注册，{ACCOUNT:wxid_ab12cd34}
+车架号{ACCOUNT:LFV2A21K5A3012345}，工号 {ACCOUNT:10086}，医保卡余额300元，住院号：{ACCOUNT:0012345}床号12
+昵称是{PER:快乐小狗}，昵称怎么修改？网名“{PER:风一样的男子}”，@{PER:一只橘子} 你看
+被告{PER:王小二}、{PER:李大明}与原告北京青禾科技有限公司；被告应当承担，被告于2020年借款，原告向本院起诉
+患者高血压十年，患者{PER:金鑫}，女；客户余额不足，客户马上到，用户周一反馈，我是黄金会员，医生：高血压要少吃盐
+姓名：未填 联系人：无 收件人电话不对 负责人表示 联系人 {PER:王}先生 签名：{PER:阿依古丽}
+{BIRTHDAY:1990年5月}生，{BIRTHDAY:1985.03.12}出生，3月5日生效，生日快乐2024，DOB: {BIRTHDAY:12 Mar 1990}
+护照号码：{PASSPORT:G 12345678}，护照丢了3天，Passport No. {PASSPORT:533380006}，{PASSPORT:EA1234567}
+Mr. {PER:Wang}, this is {PER:Li Na}. {PER:Xiaoming Zhang} and {PER:Tom Smith} use Apple Pay in Hong Kong
+地址：{ADDRESS:Flat 12B, Tower 3, 88 Nathan Road, Kowloon} 电话 {PHONE:2345 6789}，地址不对，地址：https://a.com/x
+{PER:小美} {PHONE:13912345678} {ADDRESS:广东省深圳市南山区示例花园}
+{PHONE:13912345678} 谢谢；打{PHONE:13912345678} 周末也行；{PER:白雪}的电话是{PHONE:13912345678}
+我住{ADDRESS:3栋502}，在{ADDRESS:示例路100号}发生了事故，2号线人民广场站3号口，第3单元测试，住房和城乡建设部
+{ADDRESS:温州市鹿城区示例北路68}，{ADDRESS:杭州市滨江区示例路967号青禾科技有限公司}
+{PHONE:1 3 9 1 2 3 4 5 6 7 8}，{PHONE:139/1234/5678}，wx{PHONE:13912345678}，{PHONE:139一二三四5678}，{PHONE:138****5678}
+{PHONE:0912345678}，{PHONE:02-2345-6789}，{PHONE:(852) 9123 4567}，{ID_CARD:A123456(3)}，{ID_CARD:A123456789}，價格5000 6000
+md5=a13912345678ff3e9b0c4d5e6f7a8b9c，查订单{PHONE:13912345678}，{ID_CARD:110105194912310021}
+"""
+MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")
+
+
+@pytest.mark.parametrize("marked", MARKED.strip().splitlines(), ids=range(MARKED.count("\n") - 1))
+def test_chats_forms_and_logs(marked):
+    assert found(MARK.sub(r"\2", marked)) == [(text, label) for label, text in MARK.findall(marked)]

@@ -1,6 +1,7 @@
 """What a redaction replaces, and what it writes."""
 
 import cProfile
+import json
 import pickle
 import pstats
 import re
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from promises import check_entities
 from zhtag import Entry, InputError, Redactor, Split
+from zhtag.rules.eponyms import is_eponym
 from zhtag.tasks.redaction.task import Redact
 
 PHONE = "13800138000"
@@ -220,3 +222,70 @@ def test_a_title_stays(by_rules):
 )
 def test_what_is_no_veiled_name(by_rules, text):
     assert by_rules(text) == text
+
+
+def test_titles_and_familiar_names(by_rules):
+    assert by_rules("王总说李医生和老张明天来") == "[PER]总说[PER]医生和[PER]明天来"
+    harmless = "主任医生说，金总额不对，周总结写完了，小程序和小孙子"
+    assert by_rules(harmless) == harmless
+
+
+def test_a_cell_goes_whole_under_a_heading_that_names_it(tiny):
+    task = Redact(
+        schema="pii", mode=Redactor(), row_size=4, fields=("客户姓名", "密码(必填)", "user", "备注")
+    )
+    cells = ["诺敏", "letmein", "请问怎么退款？", "诺敏来过", "无", "", "nm_01", "letmein"]
+    results = [each.text for each in tiny.run(cells, task)]
+    assert results == ["[PER]", "[SECRET]", "请问怎么退款？", "[PER]来过", "无", "", "[ACCOUNT]", "[SECRET]"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "姓名\t生日\t城市\r\n诺敏\t1990/1/2\t北京\r\n完",
+            "姓名\t生日\t城市\r\n[PER]\t[BIRTHDAY]\t北京\r\n完",
+        ),
+        (
+            "| 姓名 | 学号 |\n|---|---|\n| 诺敏 | 20210001 |",
+            "| 姓名 | 学号 |\n|---|---|\n| [PER] | [ACCOUNT] |",
+        ),
+        ('note,姓名,pwd\n"a,b",诺敏,"x,y"', 'note,姓名,pwd\n"a,b",[PER],"[SECRET]"'),
+        ("姓名：\n诺敏\n密码：\n生日：\n备注：\n下雨", "姓名：\n[PER]\n密码：\n生日：\n备注：\n下雨"),
+        ("姓名,白雪\n备注,下雨", "姓名,[PER]\n备注,下雨"),
+    ],
+)
+def test_a_pasted_table_or_form(by_rules, text, expected):
+    assert by_rules(text) == expected
+
+
+def test_no_heading_reaches_into_the_next_text(by_rules):
+    assert by_rules(["好\n姓名：", "下雨\n了"]) == ["好\n姓名：", "下雨\n了"]
+
+
+def test_the_model_reads_through_escapes(tagger):
+    text = json.dumps({"msg": "下雨了\n王小明来了"})
+    assert json.loads(tagger.redact(text).text) == {"msg": "下雨了\n[PER]来了"}
+
+
+def test_hide_holds_where_a_backslash_is_no_escape(by_rules):
+    assert "ancy" not in by_rules(r"D:\nancy\a.txt", hide=["nancy"])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("库欣综合征", "库欣", True),
+        ("服用美托洛尔", "美托洛尔", True),
+        ("服用氯沙坦", "氯沙", True),
+        ("含杜仲", "杜仲", True),
+        ("孟氏骨折", "孟", True),
+        ("王西林来了", "王西林", False),
+        ("李娜骨折了", "李娜", False),
+        ("汤姆森病了", "汤姆森", False),
+        ("杜仲明来了", "杜仲明", False),
+        ("王小明甲状腺炎复发", "王小明", False),
+    ],
+)
+def test_a_medical_term_is_no_person(text, name, expected):
+    assert is_eponym(text, text.index(name), text.index(name) + len(name)) is expected

@@ -1,6 +1,5 @@
 """Pseudonyms, their mapping, and putting the originals back."""
 
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from zhtag.rules.divisions import divisions
 from zhtag.rules.match import PERSON, Match
-from zhtag.rules.surnames import SURNAME, SURNAMES, TITLE, WORDS_TOO
+from zhtag.rules.surnames import COMPOUND, SURNAME, SURNAMES, TITLE, WORDS_TOO
 
 _SCORE, _FAMILIAR_SCORE = 0.85, 0.6
 
@@ -19,17 +19,21 @@ _OF_A_PERSON = (
 )
 # Before these, 某 means "a certain".
 _THING = f"某?(?:{_BODY})|(?!{_OF_A_PERSON})[些个种一项类款处地国年月日天位家条件次段名宝]"
-_TITLE = f"(?:{TITLE}|总(?![结额数是共体计理统部裁监经工算量和分价之会要能在]|[书司领干])|[哥姐姨叔](?![哥姐姨叔伦]))"
+_BOSS = "总(?![结额数是共体计理统部裁监经工算量分价之会要能书司领干决院局台队站店])"
+_TITLE = f"(?:{TITLE}|{_BOSS}|[哥姐姨叔](?![哥姐姨叔伦]))"
 _TITLED = re.compile(f"{SURNAME}(?P<title>{_TITLE})")
-_MARK = re.compile(f"某|[*×]|x(?<![0-9a-z].)|{_TITLE}")
+_OPENINGS = "".join(title[0] for title in TITLE.split("|")) + "某*×x总哥姐姨叔"
+# Where a mark or a title may follow a surname. Leading with a class lets the search skip all the rest.
+_MARK = re.compile(f"[{_OPENINGS}](?<=[{SURNAMES}{WORDS_TOO}{COMPOUND}].)")
 # 小 or 老 before a surname, unless the two are a word or the start of one.
 _FAMILIAR = re.compile(
     f"[小老](?<![大弱缩最很太较变虽从养古衰敬年渺微细狭矮幼元长].)[{SURNAMES}]"
-    "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])(?<!老[黄龙祖古宗汤牛茅鹿翁])(?![一-鿿]?[店区路街村镇山河])"
+    "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])(?<!老[黄龙祖古宗汤牛茅鹿翁赖项])(?![子女]|[一-鿿]?[店区路街村镇山河])"
 )
 _NAME = re.compile(
     rf"{SURNAME}(?:(?P<some>某(?!{_THING})(?:某某?|[甲乙丙丁]|[0-9](?![0-9年月日岁]))?)"
-    r"|(?P<mask>[*×x]{1,2}+(?![*×0-9a-z])(?:(?<![*×x]{2})[一-鿿](?![一-鿿]))?)|(?=(?!小姐姐){_TITLE}))"
+    "|(?P<mask>[*×x]{1,2}(?![*×0-9a-z])(?:(?<![*×x]{2})[一-鿿](?![一-鿿]))?)"
+    f"|(?=(?!小姐姐){_TITLE}))"
 )
 # What may stand before a name whose surname could as well be the end of a word.
 _INTRODUCED = re.compile("(?<![一-鿿*])|(?<=[人户客员告犯子女友夫妻父母长机主叫是与和被给的姓名者民工生系])")
@@ -53,6 +57,8 @@ def _is_name(name: re.Match[str]) -> bool:
     text, start = name.string, name.start()
     if text.startswith(("先生", "女士", "小姐"), name.end()) and text[start] not in WORDS_TOO:
         return True
+    if text.startswith(("主任", "告方", "对方"), max(start - 1, 0)):
+        return False
     if name["mask"] or (text[start] in WORDS_TOO and name["some"] in ("某", None)):
         return bool(_INTRODUCED.match(text, start))
     word = text[max(start - 1, 0) : start + 1]

@@ -14,8 +14,10 @@ from zhtag.text.folding import folds
 
 _WIDE_OFFSET = ord("Ａ") - ord("A")
 _WIDE_GROUPING = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
-_DIGIT_BY_DIGIT = re.compile("[零〇幺一二三四五六七八九](?:[ -]?[零〇幺一二三四五六七八九]){6,}")
-_TO_DIGITS = str.maketrans("零〇幺一二三四五六七八九", "001123456789")
+_SPELT = "零〇幺一二三四五六七八九壹贰叁肆伍陆柒捌玖"
+# Seven digits or more, or four that go on from figures, as in 139一二三四5678.
+_DIGIT_BY_DIGIT = re.compile(f"[{_SPELT}](?:(?:[ ，,-]?[{_SPELT}]){{6,}}|(?<=[0-9]{{3}}.)[{_SPELT}]{{3,}})")
+_TO_DIGITS = str.maketrans(_SPELT, "001123456789123456789")
 
 
 @cache

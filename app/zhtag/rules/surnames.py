@@ -9,7 +9,10 @@ SURNAMES = (
     "尉茹鹿茅竺湛戎池邴綦乜檀慕燕钮闻储郗鄂沃惠"
 )
 # These also end everyday words, such as 对于 and 任何, or are words themselves.
-WORDS_TOO = "高何曾于任方白万常文安易关左包付向成单解查管连路车全时明应宁华简游米花边商南乐甘景原满代谈师云海元强农习权房阳"
+WORDS_TOO = (
+    "高何曾于任方白万常文安易关左包付向成单解查管连路车全时明应宁华简游米花"
+    "边商南乐甘景原满代谈师云海元强农习权房阳"
+)
 COMPOUND = "欧阳|司马|上官|诸葛|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|宇文|长孙|端木|南宫|东方"
 SURNAME = f"(?:{COMPOUND}|[{SURNAMES}{WORDS_TOO}])"
 
@@ -33,23 +36,27 @@ GIVEN = (
     "旦旻晟晔更木朵果植殿泳洛淮淞滢濛火炯爽珈珉珑球理琰瑄璟甫畅祯积竞笛筑群羿耘自至舜芃苑茉莘蓁蔓薰西觉记"
     "诒贻辛述选遥酉采霓非韬"
 )
-TITLE = "先生|女士|小姐|太太|老师|医生|大夫|护士|经理|主任|律师|师傅|阿姨|同学|警官|老板|叔叔|奶奶|爷爷|大爷|大妈"
+TITLE = (
+    "先生|女士|小姐|太太|老师|医生|大夫|护士|经理|主任|律师|师傅|阿姨|同学|警官|老板|叔叔|奶奶|爷爷|大爷|大妈"
+)
 
 LATIN_SURNAMES = """
-wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng liang xie song tang han
-feng deng cao peng zeng xiao tian dong pan yuan cai jiang yu du ye cheng wei su lv lu ding ren yao shen zhong cui
-tan fan liao shi jin jia xia fu fang zou xiong bai meng qin qiu hou yin xue yan duan lei long tao mao hao gu gong
-shao wan qian dai ou mo kong xiang chang kang yi qiao lai wen ouyang zhuang nie ni pang hong
-wong chan lee cheung lau ng leung ho lam chow yip tsang kwok chiu chou tsai hsu hsieh kuo chiang chao lim goh
+wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng liang xie song tang
+han feng deng cao peng zeng xiao tian dong pan yuan cai jiang yu du ye cheng wei su lv lu ding ren yao shen
+zhong cui tan fan liao shi jin jia xia fu fang zou xiong bai meng qin qiu hou yin xue yan duan lei long tao
+mao hao gu gong shao wan qian dai ou mo kong xiang chang kang yi qiao lai wen ouyang zhuang nie ni pang hong
+wong chan lee cheung lau ng leung ho lam chow yip tsang kwok chiu chou tsai hsu hsieh kuo chiang chao lim
+goh
 """
 ENGLISH_NAMES = """
-aaron adam alan albert alex alice allen amanda amy andrew andy angela ann anna annie anthony ben betty bob bonnie brian
-bruce carol catherine cathy charles charlie chloe chris christine cindy claire daisy daniel danny david dennis diana
-doris eddie edward elaine ella ellen emily emma eric ethan eva fiona frank gary george gloria grace hannah harry helen
-henry ian irene ivan ivy jack jackie jacky james jane janet jason jeff jennifer jenny jerry jessica jessie jim jimmy
-joanna joe john johnny joyce judy justin karen kate kathy kelly ken kevin larry laura leo leon lily linda lisa louis
-lucas lucy maggie mandy maria martin mary matthew melody michael michelle mike monica nancy nick nicole nina olivia
-patrick paul peggy peter rachel raymond rebecca richard rita robert roger ryan sally sam samuel sandy sara sarah
-sharon shirley simon sophia sophie stanley stella stephen steve steven susan teresa thomas tiffany tim tina tom
-tommy tony tracy vicky victor vincent vivian wendy william winnie yvonne zoe
+aaron adam alan albert alex alice allen amanda amy andrew andy angela ann anna annie anthony ben betty bob
+bonnie brian bruce carol catherine cathy charles charlie chloe chris christine cindy claire daisy daniel
+danny david dennis diana doris eddie edward elaine ella ellen emily emma eric ethan eva fiona frank gary
+george gloria grace hannah harry helen henry ian irene ivan ivy jack jackie jacky james jane janet jason
+jeff jennifer jenny jerry jessica jessie jim jimmy joanna joe john johnny joyce judy justin karen kate kathy
+kelly ken kevin larry laura leo leon lily linda lisa louis lucas lucy maggie mandy maria martin mary matthew
+melody michael michelle mike monica nancy nick nicole nina olivia patrick paul peggy peter rachel raymond
+rebecca richard rita robert roger ryan sally sam samuel sandy sara sarah sharon shirley simon sophia sophie
+stanley stella stephen steve steven susan teresa thomas tiffany tim tina tom tommy tony tracy vicky victor
+vincent vivian wendy william winnie yvonne zoe
 """

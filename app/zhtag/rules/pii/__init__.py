@@ -1,6 +1,6 @@
 """Personal data: numbers, addresses, accounts, secrets, and names that their place gives away."""
 
-from zhtag.rules.match import Match, united, without_overlaps
+from zhtag.rules.match import Match, united
 from zhtag.rules.pii.addresses import find_addresses
 from zhtag.rules.pii.cues import Cues
 from zhtag.rules.pii.fields import find_fields

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from zhtag.rules.divisions import divisions
-from zhtag.rules.match import Match
+from zhtag.rules.match import Match, united
 from zhtag.rules.pii.cues import CUED, SHAPED, Cues
 
 # The parts of an address.
@@ -22,7 +22,8 @@ _VILLAGE = "(?:[村屯庄寨]|社区)"
 _DISTRICT = "[一-鿿][市区县]"
 _PARTS = [re.compile(f"[一-鿿0-9a-z]{part}") for part in (_ROAD, _ESTATE, _TOWN, _VILLAGE, _DISTRICT)]
 _NUMERAL = "零〇一二三四五六七八九十百"
-_COUNT = f"(?:[甲乙丙丁附负东西南北]?(?:[a-z]{{0,2}}[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}){{0,3}}|[a-z]|[{_NUMERAL}]{{1,5}}))"
+_IN_DIGITS = "[a-z]{0,2}[0-9]{1,5}[a-z]?(?:-[0-9a-z]{1,4}){0,3}"
+_COUNT = f"(?:[甲乙丙丁附负东西南北]?(?:{_IN_DIGITS}|[a-z]|[{_NUMERAL}]{{1,5}}))"
 _BUILDING = "(?:号楼|号院|栋|幢|单元|室(?![内外友一二两三]))"
 _HOUSE = "号(?![线车码口文令]|[上下]午|晚上|之?前)"
 _PART = (
@@ -30,7 +31,7 @@ _PART = (
     f"(?:之[0-9{_NUMERAL}]{{1,2}})?"
 )
 _MEASURE = "[0-9元块年月日个人件平米居%万亿岁点时分秒名位次天周家条公多余届级度斤吨辆台套份种场张]|[.:/][0-9]"
-_ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE}|[ -][0-9]{{4}}(?![0-9]))"
+_ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE})"
 
 # Words of the sentence around an address. No name of a road or building is taken to hold one.
 _CUE = "地址|住址|住所地?|户籍地?|居住地|[寄送发搬改][到往至去]|地点|所在地|位于|改[成为]|[家现]?住(?!宅)"
@@ -41,12 +42,12 @@ _STOP = (
 )
 _LETTER = f"(?:(?!{_STOP})[一-鿿a-z·])"
 
-# Where to look: at a unit after a number, or at digits that count nothing.
-_ANCHOR = re.compile(
-    rf"[0-9号弄巷栋幢座单室组楼层舍#](?:(?<=[0-9a-z{_NUMERAL} ][^0-9])(?<![^0-9] .)"
-    rf"|(?<![0-9].)(?<=[0-9])(?:(?<=[路街道巷弄苑园区厦村寓].)|(?=[0-9a-z-]{{0,12}}(?![0-9a-z一-鿿.:/%-])))"
-    rf"(?![0-9]{{5}}|[0-9]{{0,4}}(?![0-9])(?:{_MEASURE})))"
-)
+# Where to look. Each pattern leads with a class, which lets the search skip all other characters.
+_UNIT = re.compile(f"[号弄巷栋幢座单室组楼层舍#](?:(?<=[0-9a-z{_NUMERAL}].)|(?<=[0-9] .))")
+_AFTER_A_PLACE = "(?<=[路街道巷弄苑园区厦村寓城期].)"
+_ENDS_A_CLAUSE = "(?<=[一-鿿a-z _].)(?=[0-9a-z-]{0,12}(?![0-9a-z一-鿿.:/%-]))"
+_COUNTS_NOTHING = f"(?![0-9]{{5}}|[0-9]{{0,4}}(?![0-9])(?:{_MEASURE}))"
+_BARE_NUMBER = re.compile(f"[0-9](?:{_AFTER_A_PLACE}|{_ENDS_A_CLAUSE}){_COUNTS_NOTHING}")
 _COUNT_BEFORE = re.compile(rf"{_COUNT} ?\Z")
 _LETTERS_BEFORE = re.compile(r"[a-z]{0,2}\Z")
 _ANY_PART = re.compile("[路街道巷弄同区县市镇乡村苑园城府湾庭邸郡邨厦寓场心馆庄墅舍院楼际部栋幢元室号座]")
@@ -56,9 +57,7 @@ _TAIL = re.compile(
     rf"| ?{_LETTER}{{1,10}}?(?={_COUNT}(?:{_BUILDING}|[座楼层期]))){{0,12}}"
 )
 # People end an address with a firm, a shop or a landmark, which no pattern describes.
-_FREE_TAIL = re.compile(
-    rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9]|[ -][0-9]{{4}}(?![0-9]))){{0,30}}"
-)
+_FREE_TAIL = re.compile(rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9])){{0,30}}")
 
 _REACH = 60
 _PLACE = "\ue000"  # Stands for each character of a division's name, which may hold a stop word.
@@ -71,7 +70,7 @@ _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0
 
 # A sure sign makes a stretch an address. A weaker one needs more of its other parts, or a cue.
 _SURE = re.compile(
-    rf"[一-鿿]{{2}}(?<![线思走道铁网套电一逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
+    rf"[一-鿿]{{2}}(?<![线思走道铁网套电逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
     rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍][ -]?(?:{_PART}|{_ROOM}))"
     rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}[ -]?(?:{_PART}|{_ROOM})"
@@ -83,7 +82,9 @@ _PLACE_AND_NUMBER = re.compile(
 )
 _NUMBER = re.compile(rf"(?!一[座层组]){_COUNT} ?(?:{_HOUSE}|[组座楼层#舍弄巷])|{_ROOM}")
 _FIELD_LINK = re.compile(r"""(?:改[成为到]|[是为在于:=， \t"'】\]]){0,5}""")
-_FIELD = re.compile(rf"(?:{_LETTER}|[0-9]{{1,5}}(?![0-9])|[ ，,/-](?<=[省市区县].)(?=[一-鿿]{{1,6}}[市区县镇乡路街])){{4,60}}")
+_AFTER_A_PHONE = re.compile("[ \t，,;]{0,3}(?=[一-鿿]{4})")
+_BETWEEN_PARTS = f"[ ，,/-](?<=[省市区县{_PLACE}].)(?={_PLACE}|[一-鿿]{{1,6}}[市区县镇乡路街])"
+_FIELD = re.compile(f"(?:{_PLACE}|{_LETTER}|[0-9]{{1,5}}(?![0-9])|{_BETWEEN_PARTS}){{4,60}}")
 _LAST_PART = re.compile(rf".+(?:{_ROAD}|{_ESTATE}|{_TOWN}|{_VILLAGE}|[口边面近旁])")
 _IN_ENGLISH = re.compile(
     r"(?:(?:flat|room|rm|unit|apt|no)\.? ?[0-9a-z-]{1,6},? |[0-9]{1,5}[a-z]?,? )[0-9a-z ,./'-]{0,80}"
@@ -106,23 +107,32 @@ def _divisions() -> AhoCorasick:
 
 
 def find_addresses(cues: Cues, numbers: Sequence[Match]) -> Iterator[Match]:
-    """`numbers` are the text's phone numbers and the like."""
-    yield from _numbered(cues.text)
+    """`numbers` are the text's phone numbers and the like, whose first digits are no room's."""
+    text = _blanked(cues.text, united(numbers))
+    yield from _numbered(text)
     for cue in cues.all:
         if cue.kind == "ADDRESS" and (link := _FIELD_LINK.match(cues.text, cue.end)):
-            yield from _unnumbered(cues.text, link.end(), is_field=":" in link[0])
+            yield from _unnumbered(text, link.end(), is_field=":" in link[0])
     for number in numbers:
-        if number.label == "PHONE" and (link := _FIELD_LINK.match(cues.text, number.end)):
-            yield from _unnumbered(cues.text, link.end() + cues.text.startswith(",", link.end()), is_field=False)
+        if number.label == "PHONE" and (gap := _AFTER_A_PHONE.match(text, number.end)):
+            yield from _unnumbered(text, gap.end(), is_field=False)
+
+
+def _blanked(text: str, spans: Sequence[Match]) -> str:
+    pieces, position = [], 0
+    for span in spans:
+        pieces += text[position : span.start], "|" * (span.end - span.start)
+        position = span.end
+    return "".join([*pieces, text[position:]])
 
 
 def _numbered(text: str) -> Iterator[Match]:
+    anchors = sorted(anchor.start() for pattern in (_UNIT, _BARE_NUMBER) for anchor in pattern.finditer(text))
     position = 0
-    while anchor := _ANCHOR.search(text, position):
-        at, position = anchor.span()
-        if not _ANY_PART.search(text, max(at - 16, 0), at + 6):
+    for at in anchors:
+        if at < position or not _ANY_PART.search(text, max(at - 16, 0), at + 6):
             continue
-        count = (_LETTERS_BEFORE if anchor[0].isdigit() else _COUNT_BEFORE).search(text, max(at - 16, 0), at)
+        count = (_LETTERS_BEFORE if text[at].isdigit() else _COUNT_BEFORE).search(text, max(at - 16, 0), at)
         if not count or (end := _end(_TAIL, text, count.start())) <= at:
             continue
         head = _head(text, count.start())
@@ -130,7 +140,7 @@ def _numbered(text: str) -> Iterator[Match]:
             if head.is_cued or head.opens_clause:
                 end = _end(_FREE_TAIL, text, end)
             yield Match(head.start, end, "ADDRESS", SHAPED)
-        position = max(end, position)
+        position = end
 
 
 def _is_address(text: str, head: _Head, number: int, end: int) -> bool:
@@ -156,15 +166,16 @@ def _unnumbered(text: str, start: int, *, is_field: bool) -> Iterator[Match]:
     written = text[start : start + _REACH]
     places = _divisions().find_matches_as_indexes(written)
     has_division = bool(places) and places[0][1] <= 2
-    field = _FIELD.match(_masked(written, places, "城"))
+    field = _FIELD.match(_masked(written, places))
     if not field:
         return
     parts = _count_parts(written, 0, field.end())
     if is_field and (parts or has_division):
         yield Match(start, start + field.end(), "ADDRESS", CUED)
-    elif parts + has_division >= 2 and (named := _LAST_PART.match(written, 0, field.end())):
-        if named[0] not in divisions():
-            yield Match(start, _end(_TAIL, text, start + named.end()), "ADDRESS", CUED)
+        return
+    named = _LAST_PART.match(written, 0, field.end())
+    if parts + has_division >= 2 and named and named[0] not in divisions():
+        yield Match(start, _end(_TAIL, text, start + named.end()), "ADDRESS", CUED)
 
 
 def _end(tail: re.Pattern[str], text: str, position: int) -> int:
@@ -172,10 +183,9 @@ def _end(tail: re.Pattern[str], text: str, position: int) -> int:
     return found.end() if found else position
 
 
-def _masked(text: str, places: list[tuple[int, int, int]], mask: str) -> str:
+def _masked(text: str, places: list[tuple[int, int, int]]) -> str:
     for _, start, end in places:
-        kept = 1 if mask != _PLACE else 0
-        text = text[:start] + mask * (end - start - kept) + text[end - kept :]
+        text = text[:start] + _PLACE * (end - start) + text[end:]
     return text
 
 
@@ -183,7 +193,7 @@ def _head(text: str, position: int) -> _Head:
     origin = max(position - _REACH, 0)
     origin = max(origin, text.rfind("\n", origin, position) + 1)
     places = _divisions().find_matches_as_indexes(text[origin:position])
-    before = _masked(text[origin:position], places, _PLACE)
+    before = _masked(text[origin:position], places)
     start = max((stop.end() for stop in _BREAK.finditer(before)), default=0)
     start += len(before[start:]) - len(before[start:].lstrip("_#-·"))
     is_cued = bool(_CUE_BEFORE.search(before, 0, start))

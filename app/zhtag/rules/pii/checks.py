@@ -33,7 +33,9 @@ def is_identity(written: str) -> bool:
 
 def is_taiwanese_identity(written: str) -> bool:
     digits = f"{10 + _TAIWANESE_LETTERS.index(written[0])}{written[1:]}"
-    return sum(int(digit) * weight for digit, weight in zip(digits, _TAIWANESE_WEIGHTS, strict=True)) % 10 == 0
+    return (
+        sum(int(digit) * weight for digit, weight in zip(digits, _TAIWANESE_WEIGHTS, strict=True)) % 10 == 0
+    )
 
 
 def is_card(written: str) -> bool:

@@ -33,7 +33,7 @@ _REACH = 80
 # What may stand between a cue and its number: a few words, or only a colon and the like. Then a list.
 _EARLIER = r"(?:[0-9][0-9a-z -]{5,24}[、和或] ?)*"
 _NEAR = re.compile(rf"[^0-9\n。!?;，,]{{0,10}}(?:[，,][^0-9\n。!?;，,]{{0,5}})?{_EARLIER}")
-_CLOSE = re.compile(rf"(?:[ \t:=#是为号码的\"'“「【(\[]|no\.?|改成|换成|分别){{0,6}}{_EARLIER}")
+_CLOSE = re.compile(rf"(?:[ \t:=#>是为号码的\"'“「【(\[]|no\.?|改成|换成|分别){{0,6}}{_EARLIER}")
 _ONLY_CLOSE = (OTHER, "BANK")
 _DENIED = re.compile("(?<=没有|不是|忘了|不知)|(?<=[没无])")
 _LINK_TO_LATER = re.compile(r" ?(?:\(|[，,]?这?是(?:[我他她你您]们?的?新?)?|(?=这[个张]))")
@@ -86,11 +86,3 @@ class Cues:
         link = _LINK_TO_LATER.match(self.text, end)
         cue = link and self.first_within(end, link.end() + 1)
         return cue.kind if cue and not _NEXT_VALUE.match(self.text, cue.end) else None
-
-
-def kind_of_heading(heading: str) -> str | None:
-    """What a table's column holds, if its heading ends with a cue: 客户姓名, or 手机号(必填)."""
-    cues = Cues(Plain(heading))
-    bare = re.sub(r"(?:\(.{0,20}\)|[ *:0-9号码]){1,4}$", "", cues.text[:100])
-    last = cues.last_before(len(cues.text))
-    return last.kind if last and last.end >= len(bare) else None

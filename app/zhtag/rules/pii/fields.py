@@ -12,10 +12,12 @@ _WORDS = (
     r"号码?|编号|码|[_ -]?(?:no\.?|number|id)(?![a-z])|\([^()\n]{1,8}\)|[】\]]|就?是|为|叫| is "
     "|已?经?被?(?:[修更]?改|换|设置?|重置|初始化)[成为]?了?|默认|还是|应该|好像|如下|多少|也|都"
 )
-# What may stand between a cue and its value. A comma only after a word, or a table's next cell would be taken.
+# What may stand between a cue and its value. A comma only after a word: else it parts two cells.
 _LINK = re.compile(rf"(?:{_MARKS}|(?:{_WORDS})[，,]?){{0,10}}")
 _ASSIGNS = re.compile("[:=是为]|[改换设]成")
-_EMPTY = re.compile(r"(?:null|none|nil|true|false|undefined|unknown|n/a|string|error|[*x.-]+|\[?[a-z_]+_[0-9]+\])\Z")
+_EMPTY = re.compile(
+    r"(?:null|none|nil|true|false|undefined|unknown|n/a|string|error|[*x.-]+|\[?[a-z_]+_[0-9]+\])\Z"
+)
 
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
 _YEAR = rf"(?:(?:民国 ?)?{_NUMERAL}{{2,4}} ?年 ?)"
@@ -27,7 +29,9 @@ _IN_DIGITS = (
 _MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _IN_ENGLISH = rf"(?:[0-9]{{1,2}} {_MONTH_NAME}|{_MONTH_NAME} [0-9]{{1,2}}),? [0-9]{{4}}"
 _DATE = rf"(?:{_YEAR}?{_MONTH_AND_DAY}|{_IN_DIGITS}|{_IN_ENGLISH})(?![0-9])"
-_BORN = re.compile("生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日月号]生)(?:人|的|于|(?![一-鿿])))")
+_BORN = re.compile(
+    "生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日月号]生)(?:人|的|于|(?![一-鿿])))"
+)
 _DATE_BEFORE_BIRTH = re.compile(rf"(?<![0-9])({_DATE}) ?出?\Z")
 _LONGEST_DATE = 22
 
@@ -41,18 +45,23 @@ class _Field(NamedTuple):
 
 # A count or a date that follows a cue is not its value: 微信100元, 密码3次.
 _NO_COUNT = r"(?![0-9.]{1,7} ?(?:[元块万次位个分秒天年月人条岁%]|小时)|(?:19|20)[0-9]{2}[-/][0-9]{1,2}[-/])"
+_IN_A_PASSWORD = "[!#-&(-;=?-_a-~]"  # ASCII, but for spaces, quotes and angle brackets.
+_AFTER_A_PASSWORD = r"[&,;][a-z_]{1,30}[:=]|[,;)}\]](?![0-9a-z])"  # The next field, or the end of this one.
+_ACCOUNT_NAME = "@?[0-9a-z_][0-9a-z_.-]{1,62}[0-9a-z_](?: [0-9]{3,6}(?![0-9])){0,4}"
 _ACCOUNT = _Field(
     "ACCOUNT",
-    re.compile(rf"{_NO_COUNT}(?![0-9]+\.[0-9]|http)@?[0-9a-z_][0-9a-z_.-]{{1,62}}[0-9a-z_](?: [0-9]{{3,6}}(?![0-9]))*"),
+    re.compile(rf"{_NO_COUNT}(?![0-9]+\.[0-9]|http){_ACCOUNT_NAME}"),
     doubtful=re.compile(r"[a-z.]+\Z|[0-9]{3}\Z"),
 )
 _FIELDS = {
-    "PASSPORT": _Field("PASSPORT", re.compile(r"(?:[a-z]{1,3} ?)?[0-9]{6,11}(?:\([0-9a-z]{1,2}\)|[a-z])?(?![0-9])")),
+    "PASSPORT": _Field(
+        "PASSPORT", re.compile(r"(?:[a-z]{1,3} ?)?[0-9]{6,11}(?:\([0-9a-z]{1,2}\)|[a-z])?(?![0-9])")
+    ),
     "ACCOUNT": _ACCOUNT,
     "LOGIN": _ACCOUNT,
     "PASSWORD": _Field(
         "SECRET",
-        re.compile(rf"""{_NO_COUNT}(?:(?!&[a-z_]{{1,30}}=|[,;)}}\]](?![0-9a-z])|,[a-z_]{{1,30}}[:=])[!#-&(-;=?-~]){{3,}}"""),
+        re.compile(f"{_NO_COUNT}(?:(?!{_AFTER_A_PASSWORD}){_IN_A_PASSWORD}){{3,}}"),
         doubtful=re.compile(r"[a-z]+[.!?:]?\Z|[^0-9a-z]+\Z"),
     ),
     "CODE": _Field(
@@ -60,12 +69,14 @@ _FIELDS = {
         re.compile(rf"{_NO_COUNT}(?:[0-9]{{1,4}}(?:[ -][0-9]{{1,4}}){{1,5}}|[0-9a-z]{{3,10}})(?![0-9a-z])"),
         doubtful=re.compile(r"[a-z]+\Z"),
     ),
-    "BIRTHDAY": _Field("BIRTHDAY", re.compile(rf"(?:[农阴阳公]历|在)?(?:{_DATE}|[01][0-9][-./]?[0-3][0-9](?![0-9年]))")),
+    "BIRTHDAY": _Field(
+        "BIRTHDAY", re.compile(rf"(?:[农阴阳公]历|在)?(?:{_DATE}|[01][0-9][-./]?[0-3][0-9](?![0-9年]))")
+    ),
 }
 _QUOTED = re.compile(r"""(?<=")(?:[^"\n]{1,200})(?=")|(?<=')[^'\n]{1,200}(?=')|(?<=“)[^”\n]{1,200}(?=”)""")
 # Messages put a one-time code first, or a few words after its cue.
 _CODE_BEFORE = re.compile(r"(?<![0-9a-z])([0-9]{4,8})[】\]]? ?[(是为，,][^0-9\n。]{0,12}\Z")
-_CODE_LATER = re.compile(rf"[^0-9\n。]{{1,8}}{_NO_COUNT}([0-9]{{6}})(?![0-9a-z])")
+_CODE_LATER = re.compile(rf"[^0-9\n。]{{1,12}}{_NO_COUNT}([0-9]{{6}})(?![0-9a-z])")
 
 
 def find_fields(cues: Cues) -> Iterator[Match]:

@@ -15,7 +15,9 @@ _SYLLABLE = (
     "(?:[iu]?(?:ang?|ao|ai|a)|i?ong|eng?|ei|ou|ing?|ie|iu|ung?|uo|ui|ue|[aeiouv])"
 )
 _PINYIN = re.compile(f"{_SYLLABLE}(?:-?(?:{_SYLLABLE}|an|er))?")
-_NO_NAMES = frozenset(["hong kong", "li ning", "long time", "he he", "ma ma", "wei xin", "tao bao", "shen zhen"])
+_NO_NAMES = frozenset(
+    ["hong kong", "li ning", "long time", "he he", "ma ma", "wei xin", "tao bao", "shen zhen"]
+)
 
 
 def find_latin_names(cues: Cues) -> Iterator[Match]:

@@ -43,7 +43,7 @@ _ABROAD = r"(?:\+|00|\((?:\+|00)(?=[0-9]{1,3}\)))[1-9](?:(?:\)? ?\(?|\)?[.-])[0-
 _IDENTITY = rf"(?:[0-9]{_GAP}?){{17}}[0-9x×]"
 _FORMS = (
     _form("ID_CARD", _IDENTITY, checks.is_identity),
-    _form("CREDIT_CODE", rf"[159](?:[ -]?[0-9]){{7}}(?:[ -]?[0-9a-z]){{10}}(?![a-z])", checks.is_company),
+    _form("CREDIT_CODE", r"[159](?:[ -]?[0-9]){7}(?:[ -]?[0-9a-z]){10}(?![a-z])", checks.is_company),
     _form("BANK_CARD", rf"{_CARD_GROUPS}{_GAP}?[0-9]{{1,3}}", checks.is_card),
     _form("BANK_CARD", _CARD_GROUPS, checks.is_card),
     _form("BANK_CARD", r"[0-9]{4}(?:[/,，][0-9]{4}){3}", checks.is_card),
@@ -58,13 +58,18 @@ _FORMS = (
     _shape("PHONE", f"(?:{_MOBILE}){{2}}"),
     # Taiwan, Hong Kong and Macao.
     _form("PHONE", r"09[0-9]{2}[ -]?[0-9]{3}[ -]?[0-9]{3}", checks.is_taiwanese_phone),
-    _form("PHONE", r"(?:\(0[2-8][0-9]?\) ?|0[2-8][0-9]?[ -])[0-9]{2,4}[ -]?[0-9]{4}", checks.is_taiwanese_phone),
+    _form(
+        "PHONE", r"(?:\(0[2-8][0-9]?\) ?|0[2-8][0-9]?[ -])[0-9]{2,4}[ -]?[0-9]{4}", checks.is_taiwanese_phone
+    ),
     _form("PHONE", r"\(?(?:85[23]|886)\)?(?:[ -]?[0-9]){8,9}", checks.is_phone_without_plus),
     _shape("PHONE", r"[569][0-9]{3}(?<!00)[ -][0-9]{4}(?<!00)(?![ -][0-9])"),
     _form("ID_CARD", "[a-z][1289][0-9]{8}", checks.is_taiwanese_identity),
     _shape("ID_CARD", r"[a-z]{1,2}[0-9]{6} ?\([0-9a]\)|[157][0-9]{6}\([0-9]\)"),
     # Only the numbering plan tells where a foreign number ends and the next one starts.
-    *(_form("PHONE", rf"(?!00[0-9]{{5}}){_ABROAD}{{{count}}}", checks.is_phone) for count in range(14, 7, -1)),
+    *(
+        _form("PHONE", rf"(?!00[0-9]{{5}}){_ABROAD}{{{count}}}", checks.is_phone)
+        for count in range(14, 7, -1)
+    ),
     # What is left of a masked number still narrows it down to a few people.
     _shape("PHONE", r"1[3-9][0-9][ -]?[*x×]{4}[ -]?[0-9]{4}"),
     _shape("ID_CARD", rf"{checks.REGION}(?:\*{{8}}[0-9]{{3}}[0-9x]|{checks.BIRTHDAY}[*x]{{4}})"),

@@ -24,7 +24,8 @@ _NO_VALUE = re.compile(
     "[不未无没请必已可是的了和与或及在有要能会被就都也还吗呢啊吧您你我他她这那怎什哪谁]|本人|匿名|保密|同上|暂|待|略|测试"
     "|填|[修更]改|改|错|信息|电话|地址|性别|年龄|姓名|名称|格式|长度|为空|重复|设置|显示|默认|输入|客[户服]|用户|系统|管理员"
 )
-_FOLLOWING = "民间|一案|一[直起同家般定]|本人|同[志意学]|发[现生来]|来[电了到院访]|向本|名下|家[属里中]|先生|成立|提|通[过知]|进行|要求"
+_FOLLOWING = "民间|一案|一[直起同家般定]|本人|同[志意学]|发[现生来]|来[电了到院访]|向本|名下"
+_FOLLOWING += "|家[属里中]|成立|通[过知]|进行"
 _GIVEN = rf"(?:(?!{_FOLLOWING}|{TITLE})[{GIVEN}])"
 _LIKELY = re.compile(rf"{SURNAME}{_GIVEN}(?:(?![和向同来发]{_HAN}){_GIVEN})?")
 _SURNAMED = re.compile(rf"{SURNAME}{_HAN}{{1,2}}")
@@ -36,16 +37,25 @@ _SPACED = re.compile(rf"{SURNAME}(?: {{1,2}}[{GIVEN}]){{1,2}}(?!{_HAN})")
 _RUN = re.compile(f"{_HAN}{{1,9}}")
 _FIRM = re.compile(f"{_HAN}{{0,12}}(?:公司|集团|银行|医院|学校|中心|商行|[局厂店部])")
 
-_LINK = re.compile(r"""(?:\([^()\n]{1,8}\)|[)】\]]|[ \t:=>"'“「【\[]|\*\*(?=[: ])|[是为叫]|[改换写][成为]){0,8}""")
+_LINK = re.compile(
+    r"""(?:\([^()\n]{1,8}\)|[)】\]]|[ \t:=>"'“「【\[]|\*\*(?=[: ])|[是为叫]|[改换写][成为]){0,8}"""
+)
 _ASSIGNS = re.compile("[:=>是为叫]")
-_LATIN = re.compile(r"[A-Z][A-Za-z'-]{1,19}(?:(?:[ /]|, (?=[A-Z]{2}))[A-Z][A-Za-z'-]{1,19}(?![:=A-Za-z])){0,3}(?![\w.-]*[0-9_@=])", re.ASCII)
+_CAPITALISED = "[A-Z][A-Za-z'-]{1,19}(?![A-Za-z])"
+_LATIN = re.compile(
+    f"{_CAPITALISED}(?:(?:[ /]|, (?=[A-Z]{{2}})){_CAPITALISED}(?![:=])){{0,3}}(?![0-9_@=]|[.][a-z])"
+)
 _LOWER_LATIN = re.compile(r"[a-z]{2,20}(?: [a-z]{2,20}(?![:=a-z]))?(?![0-9a-z_.@(-])")
-_NO_LATIN_NAME = re.compile("(?:null|none|true|false|unknown|string|test|the|an?|not|is|id|vip|app|ai|ct|ok|per)\\b", re.ASCII)
+_NO_LATIN_NAME = re.compile(
+    "(?:null|none|true|false|unknown|string|test|the|an?|not|is|id|vip|app|ai|ct|ok|per)\\b", re.ASCII
+)
 _NICKNAME = re.compile(
     r"""(?<=[“「【\["'])[^”」】\]"'\n]{1,24}(?=[”」】\]"'])|[^\s，,。;:!?、()"'“”&<>\[\]{}|]{1,16}"""
 )
 _AFTER_NICKNAME = re.compile("的(?:人|男子|女子|用户|网友|那个|账号)|的$")
-_HANDLE = re.compile(rf"@(?<![0-9a-z].)(?!所有人|全体)((?=[0-9a-z_-]{{0,20}}{_HAN})[\w·-]{{2,20}})(?![\w.·-])")
+_HANDLE = re.compile(
+    rf"@(?<![0-9a-z].)(?!所有人|全体)((?=[0-9a-z_-]{{0,20}}{_HAN})[\w·-]{{2,20}})(?![\w.·-])"
+)
 
 _NEIGHBOURS = ("PHONE", "ID_CARD", "BANK_CARD", "ADDRESS", "PASSPORT", "EMAIL")
 _GAP = r"""[ \t，,;:、/|()"'<-]{0,4}"""
@@ -123,7 +133,12 @@ def _chinese_name(cues: Cues, cue: Cue, start: int, is_assigned: bool) -> int | 
     likely = _LIKELY.match(word)
     if not likely or _A_WORD.match(word) or word[:2] in divisions() or word[:3] in divisions():
         return None
-    is_sure = likely[0] == word or cue.kind == "NAME" or (word[0] in SURNAMES and len(likely[0]) > 2)
+    is_preposition = word[0] in "向于应曾"
+    is_sure = (
+        likely[0] == word
+        or (cue.kind == "NAME" and not is_preposition)
+        or (word[0] in SURNAMES and len(likely[0]) > 2)
+    )
     return start + likely.end() if is_sure and not _FIRM.fullmatch(word) else None
 
 
@@ -133,7 +148,9 @@ def _after_nickname(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
     nickname = _NICKNAME.match(cues.text, link.end())
     if not nickname or _NO_LATIN_NAME.fullmatch(nickname[0]) or nickname[0] != nickname[0].strip():
         return
-    if link[0].strip("是为 ") or not _NO_VALUE.match(nickname[0]):
+    if link[0].endswith(tuple("“「【[\"'")):
+        yield nickname.span()
+    elif ":" in link[0] or not _NO_VALUE.match(nickname[0]):
         rest = _AFTER_NICKNAME.search(nickname[0], 1)
         yield nickname.start(), nickname.start() + rest.start() if rest else nickname.end()
 

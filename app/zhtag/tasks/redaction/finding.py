@@ -62,13 +62,27 @@ class Texts:
             start, end = self.origins[row.start], self.origins[row.stop]
             memory.learn(self.text, _between(found, start, end), _between(listed, start, end))
             repeats += (each.moved(start) for each in wanted.of(memory.repeats(self.text[start:end])))
-        spans = united([*self._hide.find(self.text), *listed, *found, *self.without_eponyms(repeats)])
+        spans = united([*self._hide.find(self.text), *listed, *found, *repeats])
         return _remainders(kept, self._whole_words(spans))
 
-    def without_eponyms(self, spans: list[Match]) -> list[Match]:
+    def plausible(self, spans: list[Match]) -> list[Match]:
+        """A model's spans, less the people that are medical terms or dividers."""
         from zhtag.rules.eponyms import is_eponym  # Its tables would slow every start.
 
-        return [s for s in spans if not (is_person(s.label) and is_eponym(self.text, s.start, s.end))]
+        def is_no_person(span: Match) -> bool:
+            return not self.text[span.start : span.end].strip("一") or is_eponym(
+                self.text, span.start, span.end
+            )
+
+        return [span for span in spans if not (is_person(span.label) and is_no_person(span))]
+
+    def under_headings(self, headings: Sequence[str]) -> Iterator[Match]:
+        """With `headings`, the texts are a table's cells, row after row."""
+        from zhtag.rules.pii.tables import find_in_columns, find_in_pasted
+
+        yield from find_in_pasted(self.plain, pairwise(self.origins))
+        if headings:
+            yield from find_in_columns(self.text, pairwise(self.origins), headings)
 
     def with_titles(self, spans: list[Match]) -> list[Match]:
         """A lone surname takes its title along, since 王先生 and 王女士 are two people."""

@@ -7,8 +7,8 @@ from zhtag.rules.escapes import Unescaped
 from zhtag.rules.match import Match
 from zhtag.tasks.redaction.strings import Kind, Strings, keys
 
-# A lone surname is also a part of ordinary words.
-_SHORTEST = 2
+# A lone surname is also a part of ordinary words, and a small number is any count.
+_TOO_COMMON = re.compile(".?|[0-9]{2,3}")
 _INSIDE_A_WORD = re.compile("(?<=[a-z])[a-z]|(?<=[0-9])[0-9]")
 _INSIDE_A_CODE = re.compile(r"(?<=[0-9a-z])(?:[0-9a-z]|[.:/-][0-9])|(?<=[0-9][.:/-])[0-9]")
 # Shorter strings of ASCII turn up by chance, as 123 does in 3.123 and in A123.
@@ -21,7 +21,7 @@ class Memory:
         labels = labels or {}
         strings = keys(Unescaped.of(written) or written for written in labels) if labels else []
         kinds = zip(strings, map(Kind, labels.values()), strict=True)
-        self._found = Strings({string: kind for string, kind in kinds if len(string) >= _SHORTEST})
+        self._found = Strings({string: kind for string, kind in kinds if not _TOO_COMMON.fullmatch(string)})
         # Apart, since one match can hide another that overlaps it, and a dictionary must hide none.
         self._listed = Strings()
 
@@ -38,7 +38,7 @@ class Memory:
 def _kinds(text: str, spans: Iterable[Match]) -> dict[str, Kind]:
     best_last = sorted(spans, key=lambda span: span.score)
     kinds = {text[span.start : span.end]: Kind(span.label, span.score) for span in best_last}
-    return {string: kind for string, kind in kinds.items() if len(string) >= _SHORTEST}
+    return {string: kind for string, kind in kinds.items() if not _TOO_COMMON.fullmatch(string)}
 
 
 def stands_alone(text: str, match: Match) -> bool:

@@ -1,6 +1,6 @@
 """The task `redact`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
@@ -101,9 +101,10 @@ class Redact(EntityTask[Redaction]):
     def answer(self, model: Model, job: Job) -> list[Redaction]:
         texts = Texts(job.document, self._hide, self._keep)
         wanted = Wanted(self._labels(model), self.min_score)
-        found = wanted.of(self._by_rules(model, texts))
+        found = wanted.of([*self._by_patterns(texts), *self._by_rules(model, texts)])
         for head in self.entity_heads(model):
-            found += texts.without_eponyms(wanted.of(texts.from_units(head_spans(model, job, head))))
+            guesses = texts.from_units(list(head_spans(model, job, head)))
+            found += texts.plausible(wanted.of(guesses))
         entries = Reading(self, model, job).labelled_entries() if self.dictionaries else []
         in_dictionaries = wanted.of(texts.from_units(entries))
 
@@ -130,19 +131,29 @@ class Redact(EntityTask[Redaction]):
         size = self.row_size or (1 if self._texts_stand_alone else max(count, 1))
         return [range(first, min(first + size, count)) for first in range(0, count, size)]
 
-    def _by_rules(self, model: Model, texts: Texts) -> Iterator[Match]:
+    def _by_rules(self, model: Model, texts: Texts) -> list[Match]:
         from zhtag.rules.names import find_veiled_names  # Its tables would slow every start.
 
-        for pattern in self.patterns or ():
-            yield from texts.plain.locate(compiled(pattern).find(texts.document.text))
-        # With `ner_fine`, the rules' people get its label for them.
-        of_heads = self.labels or default_labels(model, self.entity_heads(model))
-        person = PERSON if PERSON in (self.labels or ()) else next(filter(is_person, of_heads), PERSON)
+        found: list[Match] = []
         for name, recogniser in RECOGNISERS.items():
             if name in self.schema and name not in model.entity_heads:
-                for match in recogniser.scan(texts.plain):
-                    yield match._replace(label=person) if match.label == PERSON else match
-        yield from (name._replace(label=person) for name in find_veiled_names(texts.text))
+                found += recogniser.scan(texts.plain)
+        found += find_veiled_names(texts.text)
+        if "pii" in self.schema:
+            found += texts.under_headings(self.fields)
+        person = self._person_label(model)
+        return [match._replace(label=person) if match.label == PERSON else match for match in found]
+
+    def _person_label(self, model: Model) -> str:
+        """For the rules' people. With `ner_fine`, it is that head's `name`."""
+        labels = self.labels or default_labels(model, self.entity_heads(model))
+        return next(filter(is_person, labels), PERSON)
+
+    def _by_patterns(self, texts: Texts) -> list[Match]:
+        matches = [
+            match for each in self.patterns or () for match in compiled(each).find(texts.document.text)
+        ]
+        return texts.plain.locate(matches)
 
     def reply(self, results: list[Any], many: bool) -> dict[str, object]:
         if not many or self.mode != "pseudonym":
