@@ -1,8 +1,8 @@
 """Reading through the escapes of JSON, URLs, HTML and terminals, which logs are full of."""
 
-import html
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -24,7 +24,6 @@ _KINDS = {
     f"|%(?:0[9aAdD]|2{_HEX}|3[a-fA-F]|40|5[b-fB-F]|7[b-eB-E])",
     "html": f"&(?:#[0-9]{{2,6}}|#[xX]{_HEX}{{2,5}}|nbsp|amp|quot|lt|gt);",
 }
-_ESCAPE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 _OPENER = re.compile(f"[{re.escape(_OPENERS)}]")
 _SHORT = {"n": "\n", "r": "\r", "t": "\t"}
 _NOT_HEX = re.compile(r"[%\\xu]")
@@ -61,12 +60,18 @@ class Unescaped(str):
         return [s._replace(start=int(self.starts[s.start]), end=int(self.ends[s.end - 1])) for s in spans]
 
 
+@cache
+def _escape() -> re.Pattern[str]:
+    """Compiled on first use, to keep the start quick."""
+    return re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
+
+
 def _escapes(text: str) -> Iterable[re.Match[str]]:
     if not any(opener in text for opener in _OPENERS):
         return
     position = 0
     while opener := _OPENER.search(text, position):
-        escape = _ESCAPE.match(text, opener.start())
+        escape = _escape().match(text, opener.start())
         if escape:
             yield escape
         position = (escape or opener).end()
@@ -80,6 +85,8 @@ def _meaning(escape: re.Match[str]) -> str:
     if kind == "short":
         return _SHORT.get(written[1], written[1])
     if kind == "html":
+        import html  # Its table would slow every start.
+
         return html.unescape(written)[:1]
     encoded = bytes.fromhex(_NOT_HEX.sub("", written))
     return encoded.decode("utf-16-be" if kind == "utf16" else "utf-8", "replace")[:1]

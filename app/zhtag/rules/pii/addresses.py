@@ -32,6 +32,7 @@ _PART = (
 )
 _MEASURE = "[0-9元块年月日个人件平米居%万亿岁点时分秒名位次天周家条公多余届级度斤吨辆台套份种场张]|[.:/][0-9]"
 _ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE})"
+_ONE_MORE = f"[ -]?(?:{_PART}|{_ROOM})"
 
 # Words of the sentence around an address. No name of a road or building is taken to hold one.
 _CUE = "地址|住址|住所地?|户籍地?|居住地|[寄送发搬改][到往至去]|地点|所在地|位于|改[成为]|[家现]?住(?!宅)"
@@ -52,7 +53,7 @@ _COUNT_BEFORE = re.compile(rf"{_COUNT} ?\Z")
 _LETTERS_BEFORE = re.compile(r"[a-z]{0,2}\Z")
 _ANY_PART = re.compile("[路街道巷弄同区县市镇乡村苑园城府湾庭邸郡邨厦寓场心馆庄墅舍院楼际部栋幢元室号座]")
 _TAIL = re.compile(
-    rf"(?:[ -]?(?:{_PART}|{_ROOM})|[，,](?={_COUNT}{_BUILDING})"
+    rf"(?:{_ONE_MORE}|[，,](?={_COUNT}{_BUILDING})"
     rf"| ?{_LETTER}{{1,12}}(?:{_ESTATE}|{_ROAD}(?={_PART}))"
     rf"| ?{_LETTER}{{1,10}}?(?={_COUNT}(?:{_BUILDING}|[座楼层期]))){{0,12}}"
 )
@@ -72,8 +73,8 @@ _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0
 _SURE = re.compile(
     rf"[一-鿿]{{2}}(?<![线思走道铁网套电逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
-    rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍][ -]?(?:{_PART}|{_ROOM}))"
-    rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}[ -]?(?:{_PART}|{_ROOM})"
+    rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍]{_ONE_MORE})"
+    rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_ONE_MORE}"
     rf"|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
 )
 _PLACE_AND_NUMBER = re.compile(

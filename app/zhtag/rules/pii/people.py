@@ -40,6 +40,7 @@ _FIRM = re.compile(f"{_HAN}{{0,12}}(?:公司|集团|银行|医院|学校|中心|
 _LINK = re.compile(
     r"""(?:\([^()\n]{1,8}\)|[)】\]]|[ \t:=>"'“「【\[]|\*\*(?=[: ])|[是为叫]|[改换写][成为]){0,8}"""
 )
+_AFTER_A_COMMA = re.compile(f"[,，|] ?({_HAN}{{2,4}})(?!{_HAN})")
 _ASSIGNS = re.compile("[:=>是为叫]")
 _CAPITALISED = "[A-Z][A-Za-z'-]{1,19}(?![A-Za-z])"
 _LATIN = re.compile(
@@ -85,6 +86,9 @@ def _after_field(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
     assert link
     is_assigned = cue.kind == "NAME" and (bool(_ASSIGNS.search(link[0])) or cues.text[cue.end - 1] == "叫")
     start = link.end()
+    word = _AFTER_A_COMMA.match(cues.text, start)
+    if word and cue.kind == "NAME" and looks_like_a_name(word[1]):
+        yield word.span(1)
     for _ in range(10):
         end = _latin_name(cues, cue, start, is_assigned) or _chinese_name(cues, cue, start, is_assigned)
         if not end:
