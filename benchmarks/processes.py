@@ -27,9 +27,11 @@ def off_the_servers_core() -> Iterator[None]:
 
 
 class Running:
-    def __init__(self, *arguments: object, source: Path | None = None) -> None:
-        """`source` is another checkout's `app` folder, to run in place of this one."""
-        self._variables = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    def __init__(self, *arguments: object, checkout: Path | None = None) -> None:
+        """The code of another `checkout` can run in place of this one's."""
+        self._variables = dict(os.environ)
+        if checkout:
+            self._variables["PYTHONPATH"] = f"{checkout / 'app'}{os.pathsep}{checkout / 'export'}"
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port: int = listener.getsockname()[1]
         self._command = [sys.executable, *map(str, arguments), "--port", str(self.port)]

@@ -25,7 +25,6 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="the median is reported")
     options = parser.parse_args()
     texts = [each.text for each in gold_sentences(None)]
-    source = options.other / "app"
 
     def row(name: str, servers: tuple[Running, Running], requests: Requests, clients: int) -> None:
         timers: dict[str, Timer] = {
@@ -36,7 +35,7 @@ def main() -> None:
         print(f"| {name} | {this:,.0f} | {other:,.0f} | {this / other:.1f} |", flush=True)
 
     print("| Characters/s | This | The other | Ratio |\n|---|--:|--:|--:|")
-    with Running(*ZHTAG) as this, Running(*ZHTAG, source=source) as other:
+    with Running(*ZHTAG) as this, Running(*ZHTAG, checkout=options.other) as other:
         row("/segment, single sentences, 16 clients", (this, other), singles, 16)
 
     # Both take the other's model. An edge network would answer /segment without the session.
@@ -44,7 +43,7 @@ def main() -> None:
     replay = options.other / "benchmarks/replay.py"
     with (
         Running(*REPLAY, *model) as this,
-        Running(replay, *model, source=source) as other,
+        Running(replay, *model, checkout=options.other) as other,
         off_the_servers_core(),
     ):
         for server in (this, other):
