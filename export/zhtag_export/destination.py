@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from zhtag.errors import FileError
-from zhtag.model.folder import CHARACTERS, CONFIG, LEXICON, MANIFEST
+from zhtag.model.folder import CHARACTERS, CONFIG, EDGES, LEXICON, MANIFEST
 
 TAGGER, TENSORS = "tagger.json", "model.safetensors"
 ADAPTER, ADAPTER_TENSORS = "adapter.json", "adapter.safetensors"
@@ -18,7 +18,7 @@ RECORD, CHECKPOINT = "training.json", "checkpoint"
 
 # Each kind of folder has a JSON file that marks it, with a key that other programs' files of that name lack.
 _KEYS = {MANIFEST: "format_version", TAGGER: "heads", ADAPTER: "format_version"}
-_CHECKPOINT_FILES = {TAGGER, TENSORS, CONFIG, CHARACTERS, LEXICON}
+_CHECKPOINT_FILES = {TAGGER, TENSORS, CONFIG, CHARACTERS, LEXICON, EDGES}
 _OTHER_FILES = {MANIFEST: {CHECKPOINT}, TAGGER: _CHECKPOINT_FILES, ADAPTER: {ADAPTER_TENSORS}}
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetensors.numpy import save
 
-from zhtag.model.folder import GRAPHS, MANIFEST, PACKED, WEIGHTS, digest, folder_files, open_folder
+from zhtag.model.folder import EDGES, GRAPHS, MANIFEST, PACKED, WEIGHTS, digest, folder_files, open_folder
 from zhtag.model.manifest import Precision
 from zhtag_export.convert import lexicon_graph, transformer_graph
 from zhtag_export.convert.partner import add_partner
@@ -26,6 +26,8 @@ def write_files(checkpoint: Checkpoint, path: Path, name: str) -> Checkpoint:
     for precision, file in GRAPHS.items():
         (path / file).write_bytes(build_graph(checkpoint, path / WEIGHTS, precision).SerializeToString())
     files = {file: digest(path / file) for file in folder_files(checkpoint.architecture)}
+    if checkpoint.edges:
+        files[EDGES] = digest(path / EDGES)
     if checkpoint.architecture == "transformer":
         packed = transformer_graph.build_packed_graph(checkpoint, path / WEIGHTS)
         (path / PACKED).write_bytes(packed.SerializeToString())

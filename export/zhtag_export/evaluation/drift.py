@@ -8,6 +8,8 @@ from zhtag.tagger import Tagger
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.scoring import Comparison, compare, overall
 
+Drift = dict[str, dict[str, float]]  # [head][kind of text]
+
 _EVERYDAY = Path(__file__).with_name("everyday.txt")
 _MOST_OWN_SENTENCES = 100
 _FAR = 90  # Below this agreement, a head has changed enough to need a check.
@@ -22,9 +24,7 @@ def agreement(before: Tagger, after: Tagger, head: str, sentences: Sequence[Sent
     return round(overall(comparisons).f1, 2)
 
 
-def measure_drift(
-    before: Tagger, after: Tagger, heads: Iterable[str], own_texts: Iterable[str]
-) -> dict[str, dict[str, float]]:
+def measure_drift(before: Tagger, after: Tagger, heads: Iterable[str], own_texts: Iterable[str]) -> Drift:
     """Each head's agreement on everyday sentences, and on the user's own if any were not trained on.
 
     Rehearsal holds a head on text like the user's, so the everyday sentences show what that leaves out.
@@ -40,7 +40,7 @@ def measure_drift(
     }
 
 
-def report_drift(drift: dict[str, dict[str, float]]) -> None:
+def report_drift(drift: Drift) -> None:
     for head, agreements in drift.items():
         figures = " and ".join(f"{score:.1f} on {name} sentences" for name, score in agreements.items())
         log.info("%s was not taught, and agrees with the base at F1 %s", head, figures)

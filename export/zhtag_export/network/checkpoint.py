@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import io
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -10,6 +11,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 from transformers import BertConfig
@@ -18,6 +20,7 @@ from zhtag.errors import ModelError
 from zhtag.model.folder import (
     CHARACTERS,
     CONFIG,
+    EDGES,
     JOINED_FILES,
     LEXICON,
     MANIFEST,
@@ -75,6 +78,7 @@ class Checkpoint:
     pretraining_tensors: dict[str, Floats] = field(default_factory=dict)  # What only that needs of a BERT.
     lexicon: Lexicon | None = None
     terms: str = ""  # Of use.
+    edges: dict[str, NDArray[Any]] = field(default_factory=dict, repr=False)  # The edge networks' arrays.
     # Of a joined model's folder. Its lexicon network is not trained, and passes to the next folder as it is.
     joined: dict[str, Mix] = field(default_factory=dict)
     joined_files: dict[str, bytes] = field(default_factory=dict, repr=False)
@@ -168,6 +172,11 @@ def _read_config(path: Path) -> tuple[Any, float]:
     return BertConfig.from_dict(fields), least_score
 
 
+def _arrays(content: bytes) -> dict[str, NDArray[Any]]:
+    with np.load(io.BytesIO(content)) as archive:
+        return dict(archive)
+
+
 def load_checkpoint(path: Path) -> Checkpoint:
     """Reads a checkpoint, or a model folder, whose int8 weights are expanded."""
     return _from_model_folder(path) if (path / MANIFEST).exists() else _from_checkpoint_folder(path)
@@ -188,6 +197,7 @@ def _from_model_folder(path: Path) -> Checkpoint:
         folder.character_ids,
         lexicon=folder.lexicon if manifest.architecture == "lexicon" else None,
         terms=manifest.terms,
+        edges=_arrays(folder.read(EDGES)) if EDGES in manifest.files else {},
         joined=manifest.joined,
         joined_files={name: folder.read(name) for name in JOINED_FILES} if manifest.joined else {},
     )
@@ -216,13 +226,26 @@ def _from_checkpoint_folder(path: Path) -> Checkpoint:
         character_ids = read_character_ids(path / CHARACTERS)
         reading = LEXICON
         lexicon = read_lexicon(path / LEXICON) if isinstance(config, LexiconConfig) else None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError, BadZipFile) as error:
+        reading = EDGES
+        edges = _arrays((path / EDGES).read_bytes()) if (path / EDGES).exists() else {}
+    except (
+        OSError,
+        EOFError,
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        SafetensorError,
+        BadZipFile,
+    ) as error:
         raise ModelError(f"checkpoint {path} is damaged: {reading}: {error}") from None
     if character_ids.shape != (CODE_POINTS,) or character_ids.max() >= min(config.vocab_size, SYLLABLE):
         raise ModelError(f"checkpoint {path} is damaged: {CHARACTERS} does not fit the vocabulary")
     if not 8 <= window <= getattr(config, "max_position_embeddings", window):
         raise ModelError(f"checkpoint {path}: window {window} is not from 8 to max_position_embeddings")
-    return Checkpoint(config, tensors, heads, window, character_ids, lexicon=lexicon, terms=terms)
+    return Checkpoint(
+        config, tensors, heads, window, character_ids, lexicon=lexicon, terms=terms, edges=edges
+    )
 
 
 def write_description(checkpoint: Checkpoint, path: Path) -> None:
@@ -233,6 +256,9 @@ def write_description(checkpoint: Checkpoint, path: Path) -> None:
     else:
         fields = asdict(checkpoint.config)
         np.savez_compressed(path / LEXICON, allow_pickle=False, **checkpoint.lexicon.arrays())
+    (path / EDGES).unlink(missing_ok=True)
+    if checkpoint.edges:
+        np.savez_compressed(path / EDGES, allow_pickle=False, **checkpoint.edges)
     (path / CONFIG).write_bytes(json.dumps(fields, indent=2).encode() + b"\n")
     np.savez_compressed(path / CHARACTERS, ids=checkpoint.character_ids)
 

@@ -1,11 +1,12 @@
 """What a plan's options imply: the base that they need, and which of them would do nothing."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel
 
 from zhtag.errors import InputError
+from zhtag.model.manifest import Architecture, Head
 from zhtag_export.recipes.plan import Plan, Pretraining
 
 BERT = "google-bert/bert-base-chinese"
@@ -28,10 +29,18 @@ def check_for_lexicon_network(plan: Plan) -> None:
     refuse_options(plan, names, f"on the lexicon network; it needs a transformer, such as --base {BERT}")
 
 
+def check_for_edges(architecture: Architecture, heads: Mapping[str, Head]) -> None:
+    """For a plan with an `[edges]` table."""
+    if architecture != "lexicon":
+        raise InputError("[edges] needs a lexicon network, such as --base fast; this base is a transformer")
+    if not any(head.kind == "words" for head in heads.values()):
+        raise InputError("[edges] needs a head for words: add --task fine=FILE")
+
+
 def with_default_base(plan: Plan) -> Plan:
     """BERT, for what needs a transformer. Other plans keep None, which stands for the default model."""
     needs_bert = plan.head != "softmax" or plan.embeddings or plan.adapter or plan.base_layers or plan.lexicon
-    if plan.base or plan.distill or not needs_bert:
+    if plan.base or plan.distill or plan.steps == 0 or not needs_bert:
         return plan
     if not plan.lexicon:
         log.info("starting from %s, as this needs a transformer: the model will have only your heads", BERT)
@@ -51,7 +60,11 @@ def check_effects(plan: Plan) -> None:
     tasks = dict.fromkeys(task for source in plan.sources for task in source.tasks)
     if unknown := [name for name in plan.auxiliary if name not in tasks]:
         raise InputError(f"auxiliary names {unknown[0]}, which is no file's task")
-    if plan.lexicon:
+    if plan.steps == 0 and not plan.edges:
+        raise InputError(
+            "--steps 0 trains only the edge networks, so it needs a recipe with an [edges] table"
+        )
+    if plan.lexicon or plan.edges:
         check_for_lexicon_network(plan)
     if plan.adapter:
         refuse_options(plan, ("embeddings", "auxiliary"), "on an adapter")

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from zhtag.errors import InputError
 from zhtag.model.manifest import HEAD_NAME
 from zhtag.text.lexicon import KINDS
+from zhtag_export.recipes.edges import EdgeSettings
 
 HeadStyle = Literal["softmax", "crf", "bilstm-crf"]
 Masking = Literal["char", "wwm", "mac"]
@@ -136,6 +137,7 @@ class RunOptions(_Fields):
 
 
 class Plan(RunOptions):
+    steps: int | None = Field(None, ge=0)  # With 0, only the edge networks are trained.
     sources: list[Source] = Field(min_length=1)
     dev: list[Source] = []
     exclude: list[Path] = []
@@ -162,6 +164,7 @@ class Plan(RunOptions):
     adapter: AdapterSettings | None = None
     lexicon: LexiconSettings | None = None
     terms: str = ""  # Of use. The model also keeps its base's.
+    edges: EdgeSettings | None = None  # Ends the run by training edge networks.
     # Public corpora and zhtag's own files, to which `format` and `encoding` do not apply.
     known_files: frozenset[Path] = Field(frozenset(), exclude=True)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from zhtag_export.data.reading import Data
+from zhtag_export.data.reading import Corpus, Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.data.training_set import TrainingSet
 from zhtag_export.network.checkpoint import Checkpoint
@@ -24,6 +24,7 @@ class Objective:
     default_epochs: float
     method: Method = ADAMW
     rehearsed: Sequence[str] = ()  # The base's heads that no file teaches, and that training may move.
+    real_corpora: Sequence[Corpus] = ()  # For edge networks: all that may be learned from, nothing made up.
     teacher: Checkpoint | None = None
     holder: nn.Module | None = None  # Holds the network, if more than that is trained.
     repeats_batches: bool = False  # Whether every epoch has the first one's batches.

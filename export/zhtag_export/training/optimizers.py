@@ -90,11 +90,10 @@ def _mixed(parameters: Parameters, rate: Rate) -> list[Optimizer]:
         if each.ndim == 2 and name.startswith(("encoder.from_", "encoder.convolutions.", "encoder.lstm."))
     ]
     rest = {name: each for name, each in parameters.items() if name not in (pairs, *matrices)}
-    return [
-        *_adamw(rest, rate),
-        Muon((parameters[name], rate(name)) for name in matrices),
-        RowAdagrad([(parameters[pairs], rate(pairs))]),
-    ]
+    optimizers = [*_adamw(rest, rate), Muon((parameters[name], rate(name)) for name in matrices)]
+    if pairs in parameters:  # They may be frozen.
+        optimizers.append(RowAdagrad([(parameters[pairs], rate(pairs))]))
+    return optimizers
 
 
 ADAMW = Method(_adamw, warm_up=0.06, decay=0.94)

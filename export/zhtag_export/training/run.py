@@ -7,31 +7,39 @@ from itertools import chain
 
 from zhtag.errors import InputError
 from zhtag_export.data.prefetch import Prefetched
+from zhtag_export.data.prepare import set_aside
 from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.evaluation.dev import Dev, dev_scores, warn_of_small_dev
 from zhtag_export.network.bases import first_layers, load_base
 from zhtag_export.network.checkpoint import Checkpoint, joined_terms
+from zhtag_export.recipes.effects import check_for_edges
 from zhtag_export.recipes.plan import Plan
 from zhtag_export.training.adapter_folder import AdapterFolder
 from zhtag_export.training.distill.objective import distillation
+from zhtag_export.training.edge_plan import EdgeStage
 from zhtag_export.training.finetune import fine_tuning
 from zhtag_export.training.identity import content_digest, options_digest
 from zhtag_export.training.lexicon.objective import lexicon_training
 from zhtag_export.training.live import unfiltered_tagger
 from zhtag_export.training.loop import STATE, History, Portable, Saving, Schedule, Trainer
 from zhtag_export.training.objective import Objective
-from zhtag_export.training.results import write_adapter, write_model
+from zhtag_export.training.results import write_adapter, write_model, write_with_edges
 from zhtag_export.training.workplace import Workplace
 
 
 def train(plan: Plan, data: Data, place: Workplace) -> None:
+    if plan.steps == 0:
+        _train_only_edges(plan, data, place)
+    else:
+        _train_network(plan, data, place)
+    shutil.rmtree(place.folder, ignore_errors=True)
+
+
+def _train_network(plan: Plan, data: Data, place: Workplace) -> None:
     objective, base = _choose_objective(plan, data, place)
-    if "pos" in objective.start.heads and "fine" not in objective.start.heads:
-        raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
-    start = replace(objective.start, terms=joined_terms(objective.start.terms, plan.terms))
-    objective = replace(objective, start=start)
-    dev = _scored_dev(plan, objective)
+    objective = replace(objective, start=_checked_model(plan, objective.start))
+    dev = _scored_dev(plan, objective.start, objective.data)
     if plan.adapter and base:
         folder = AdapterFolder(place.out, plan, base, objective)
         history = _fit(plan, objective, dev, place, folder)
@@ -39,7 +47,23 @@ def train(plan: Plan, data: Data, place: Workplace) -> None:
     else:
         history = _fit(plan, objective, dev, place)
         write_model(plan, objective, history, dev, place)
-    shutil.rmtree(place.folder, ignore_errors=True)
+
+
+def _train_only_edges(plan: Plan, data: Data, place: Workplace) -> None:
+    assert plan.edges is not None
+    model = _checked_model(plan, load_base(plan.base))
+    real = set_aside(data, plan, model.character_ids)
+    stage = EdgeStage(plan.edges, real.corpora, plan.seed)
+    write_with_edges(plan, model, stage, _scored_dev(plan, model, real), place)
+
+
+def _checked_model(plan: Plan, model: Checkpoint) -> Checkpoint:
+    """The model that a run begins with, under the recipe's terms too."""
+    if "pos" in model.heads and "fine" not in model.heads:
+        raise InputError("pos labels the words of fine: add --task fine=FILE, which may be the same file")
+    if plan.edges:
+        check_for_edges(model.architecture, model.heads)
+    return replace(model, terms=joined_terms(model.terms, plan.terms))
 
 
 def _choose_objective(plan: Plan, data: Data, place: Workplace) -> tuple[Objective, Checkpoint | None]:
@@ -53,10 +77,9 @@ def _choose_objective(plan: Plan, data: Data, place: Workplace) -> tuple[Objecti
     return fine_tuning(plan, data, base, place), base
 
 
-def _scored_dev(plan: Plan, objective: Objective) -> Dev:
+def _scored_dev(plan: Plan, model: Checkpoint, data: Data) -> Dev:
     """The dev sentences of the heads that the run is for."""
-    data = objective.data
-    exported = [name for name in objective.start.heads if name not in plan.auxiliary]
+    exported = [name for name in model.heads if name not in plan.auxiliary]
     dev = {task: sentences for task, sentences in data.dev.items() if task in exported}
     warn_of_small_dev(dev, {task: head for task, head in data.heads.items() if task in exported})
     return dev

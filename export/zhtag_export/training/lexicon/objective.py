@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from zhtag_export.data.prepare import mix, prepare, set_aside
+from zhtag_export.data.prepare import mix, set_aside
 from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.data.training_set import make_training_set
@@ -17,7 +17,7 @@ from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.recipes.effects import check_for_lexicon_network
 from zhtag_export.recipes.plan import LexiconSettings, Plan
 from zhtag_export.training.gold import GoldLoss
-from zhtag_export.training.lexicon.start import first_checkpoint, listed_words
+from zhtag_export.training.lexicon.start import first_checkpoint
 from zhtag_export.training.objective import Objective
 from zhtag_export.training.optimizers import MIXED, Rate
 from zhtag_export.training.rehearsal import refuse_unlabelled, rehearsal_losses
@@ -29,25 +29,14 @@ _TABLE_RATES = {"encoder.characters.weight": 1e-2, "encoder.pairs.weight": 0.035
 _FINE_TUNING_RATE, _NEW_HEAD_RATE = 4e-4, 1e-2
 
 
-def _from_nothing(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> tuple[Checkpoint, Data]:
-    """The base gives only its characters."""
+def _character_source(base: Checkpoint) -> Checkpoint:
+    """A new lexicon network takes only its characters from the base."""
     base = transformer_only(base, "a new lexicon network's base")
-    base = replace(base, character_ids=unify(base.character_ids))
-    words = listed_words(plan, base.character_ids)
-    data = set_aside(data, plan, base.character_ids)
-    # Unlabelled text only gives the pairs their first vectors.
-    texts = [sentence.text for corpus in data.corpora for sentence in corpus.sentences]
-    labelled = replace(data, corpora=[corpus for corpus in data.corpora if corpus.source.tasks])
-    mixed = mix(labelled, plan)
-    return first_checkpoint(plan, base, data.heads, words, texts, place.folder), mixed
+    return replace(base, character_ids=unify(base.character_ids))
 
 
-def _from_model(plan: Plan, data: Data, base: Checkpoint) -> tuple[Checkpoint, Data]:
-    check_for_lexicon_network(plan)
-    if base.heads.keys() <= data.heads.keys():
-        refuse_unlabelled(data)
-    start = with_heads(base, data.heads, "softmax")
-    return start, prepare(data, plan, start.character_ids)
+def _labelled(data: Data) -> Data:
+    return replace(data, corpora=[corpus for corpus in data.corpora if corpus.source.tasks])
 
 
 def _rate(plan: Plan) -> Rate:
@@ -66,12 +55,27 @@ def _rate(plan: Plan) -> Rate:
 def lexicon_training(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> Objective:
     torch.manual_seed(plan.seed)
     data = replace(data, heads=in_base_order(data.heads, base))
-    start, data = _from_nothing(plan, data, base, place) if plan.lexicon else _from_model(plan, data, base)
-    kept = [name for name in start.heads if name not in data.heads]
+    kept = [] if plan.lexicon else [name for name in base.heads if name not in data.heads]
+    if plan.lexicon:
+        base = _character_source(base)
+    else:
+        check_for_lexicon_network(plan)
+    # Unlabelled text is for rehearsal, for the first vectors of pairs, or for the edge networks.
+    if not (kept or plan.lexicon or plan.edges):
+        refuse_unlabelled(data)
+    real = set_aside(data, plan, base.character_ids)
+    data = mix(real if kept else _labelled(real), plan)
+    if plan.lexicon:
+        start = first_checkpoint(plan, base, real, place.folder)
+    else:
+        start = with_heads(base, data.heads, "softmax")
+
     network = LexiconNetwork.from_checkpoint(start).to(place.device)
     original = copy.deepcopy(network).requires_grad_(False) if kept else None
     for name in kept:
         network.heads[name].requires_grad_(False)
+    if start.edges and not plan.edges:  # The base's edge networks read these vectors too.
+        network.encoder.pairs.requires_grad_(False)
     if not kept:  # Noise would hide from rehearsal what has really changed.
         network.encoder.dropout = 0.1
         network.feature_dropout = (plan.lexicon or LexiconSettings()).feature_dropout
@@ -100,4 +104,5 @@ def lexicon_training(plan: Plan, data: Data, base: Checkpoint, place: Workplace)
         default_epochs=max(epochs, 10) if plan.lexicon else epochs,
         method=MIXED,
         rehearsed=kept,
+        real_corpora=real.corpora,
     )

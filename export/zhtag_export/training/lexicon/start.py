@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from zhtag.errors import InputError
-from zhtag.model.manifest import Head
 from zhtag.text.arrays import Floats, Ids, Ints, code_points
 from zhtag.text.document import BLANK, PAD, UNK
 from zhtag.text.lexicon import LONGEST_WORD, Lexicon, Shorts
+from zhtag_export.data.reading import Data
 from zhtag_export.data.word_lists import list_words
 from zhtag_export.network.checkpoint import Checkpoint, LexiconConfig, with_least_score
 from zhtag_export.network.lexicon import LexiconNetwork
@@ -21,7 +21,7 @@ from zhtag_export.training.lexicon.pair_vectors import pair_vectors
 log = logging.getLogger("zhtag")
 
 
-def listed_words(plan: Plan, character_ids: Ids) -> tuple[Ids, Shorts]:
+def _listed_words(plan: Plan, character_ids: Ids) -> tuple[Ids, Shorts]:
     """A row of tokens for each word, and its kind's bit."""
     lists = plan.lexicon.lists if plan.lexicon else []
     kinds = list(dict.fromkeys(each.kind for each in lists))
@@ -65,17 +65,13 @@ def _saved_pair_vectors(
         return saved["keys"], saved["vectors"]
 
 
-def first_checkpoint(
-    plan: Plan,
-    base: Checkpoint,
-    heads: dict[str, Head],
-    words: tuple[Ids, Shorts],
-    texts: Sequence[str],
-    work: Path,
-) -> Checkpoint:
+def first_checkpoint(plan: Plan, base: Checkpoint, data: Data, work: Path) -> Checkpoint:
+    """`data` holds no test, dev or made-up sentence. The pairs' vectors are kept in `work`."""
     settings = plan.lexicon
     assert settings is not None
+    words = _listed_words(plan, base.character_ids)
     characters = character_vectors(base, settings.character_width)
+    texts = [sentence.text for corpus in data.corpora for sentence in corpus.sentences]
     keys, pairs = _saved_pair_vectors(texts, base, settings, plan.seed, work)
     lexicon = Lexicon.build(*words, keys)
     log.info("the lexicon has %d words and %d pairs", len(lexicon), len(keys))
@@ -88,7 +84,7 @@ def first_checkpoint(
         list(settings.dilations),
         settings.recurrent,
     )
-    heads = {name: with_least_score(head, settings.least_score) for name, head in heads.items()}
+    heads = {name: with_least_score(head, settings.least_score) for name, head in data.heads.items()}
     tensors = LexiconNetwork(config, heads, lexicon).tensors()
     tensors |= {"encoder.characters.weight": characters, "encoder.pairs.weight": pairs}
     return Checkpoint(
