@@ -1,6 +1,8 @@
 // Calling the service. Whatever goes wrong becomes a Failure that the page can say in either language.
 import { Failure, canSay } from "./words.js";
 
+const RETRY_PAUSES = [300, 1000, 2000]; // Milliseconds.
+
 function refusal(status, { code, message }, key) {
   if (code === "unauthorized") return new Failure(key ? "keyWrong" : "keyNeeded");
   const limit = /the limit is ([\d,]+) \((--[\w-]+)\)/.exec(message);
@@ -8,7 +10,7 @@ function refusal(status, { code, message }, key) {
   return new Failure(canSay(code) ? code : "refused", [status], message);
 }
 
-export async function call(route, fields, key, signal) {
+async function send({ route, fields }, key, signal) {
   const headers = { "Content-Type": "application/json" };
   // A header is bytes, one to a character, and the service compares UTF-8.
   if (key) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
@@ -20,14 +22,21 @@ export async function call(route, fields, key, signal) {
     throw new Failure("unreachable");
   }
   const content = await reply.json().catch(() => null);
+  signal.throwIfAborted();
   if (reply.ok && content) return content;
   if (content?.error?.code) throw refusal(reply.status, content.error, key);
   throw new Failure("notTheService", [reply.status]);
 }
 
-export function command(route, fields, withKey) {
-  const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-  const key = withKey ? ' -H "Authorization: Bearer $ZHTAG_API_KEY"' : "";
-  const url = quoted(new URL(route, location).href);
-  return `curl ${url} -H 'Content-Type: application/json'${key} \\\n  -d ${quoted(JSON.stringify(fields))}`;
+// The queue may still hold the request that this one replaces, so a full one is tried again.
+export async function call(request, key, signal) {
+  for (const pause of RETRY_PAUSES) {
+    try {
+      return await send(request, key, signal);
+    } catch (error) {
+      if (error.key !== "overloaded") throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  return send(request, key, signal);
 }

@@ -2,7 +2,7 @@
 import { Failure } from "./words.js";
 
 const BAR = /[|｜\t]/;
-const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
+export const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
 // A line of a dictionary file, such as `词 3 nz`, `词/nz` or `词,nz,X`, would pass for one word and match nothing.
 const FILE_LINE = /\p{Script=Han}(\s+\d+|[\s/,，;；]+[a-z]{1,4}|[\s/,，;；]+[A-Z_]{3,})([\s/,，;；]|$)|\s\d+\s+[a-z]{1,2}$/u;
 
@@ -16,13 +16,15 @@ function fault(line, [text, pos = "", label = "", ...more]) {
   if (!BAR.test(line) && FILE_LINE.test(text)) return "noBars";
 }
 
-export function readEntries(written) {
+// Each line that is not blank, with its number, its text and the entry that the service takes.
+export function readLines(written) {
   return written.split("\n").flatMap((line, index) => {
     if (!VISIBLE.test(line)) return [];
     const columns = line.split(BAR).map((part) => part.trim());
     const found = fault(line, columns);
     if (found) throw new Failure(found, [index + 1]);
     const [text, pos, label] = columns;
-    return [pos || label ? { text, pos: pos || undefined, label: label || undefined } : text];
+    const entry = pos || label ? { text, pos: pos || undefined, label: label || undefined } : text;
+    return [{ number: index + 1, text, entry }];
   });
 }

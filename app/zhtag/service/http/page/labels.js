@@ -78,5 +78,9 @@ export const LABELS = {
   IP: ["IP address", "IP 地址"],
   PLATE: ["number plate", "车牌号"],
   CREDIT_CODE: ["company's credit code", "统一社会信用代码"],
+  PASSPORT: ["passport or travel permit", "护照或通行证号"],
+  ACCOUNT: ["account or member's number", "账号或编号"],
+  BIRTHDAY: ["date of birth", "出生日期"],
+  SECRET: ["password or code", "密码或验证码"],
   ADDRESS: ["street address", "详细地址"],
 };

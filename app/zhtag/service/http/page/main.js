@@ -1,134 +1,169 @@
-import { call, command } from "./api.js";
-import { readEntries } from "./dictionary.js";
-import { showResults } from "./results.js";
+// Asking the service whenever the form changes, and showing what it says.
+import { call } from "./api.js";
+import { copyOnClick } from "./clipboard.js";
+import { command, showCommand } from "./curl.js";
+import { readLines } from "./dictionary.js";
+import { $ } from "./dom.js";
+import { readRequests, showChoices } from "./form.js";
+import { restoreRequest, showRestoration, standIns } from "./restoring.js";
+import { showAnalysis, showIndex, showRedaction, showUnmatched } from "./results.js";
+import { findUnmatched } from "./unmatched.js";
 import { Failure, language, say } from "./words.js";
 
-const $ = (id) => document.getElementById(id);
+const TYPING_PAUSE = 200; // Milliseconds.
+// Each step's reply fills these boxes. The steps go in this order, one at a time: together, the requests for a
+// long text would overfill the service's queue.
+const STEPS = {
+  redaction: { boxes: ["redacted", "replaced"], show: (reply) => showRedaction(text, reply) },
+  restoration: { boxes: ["restored"], show: showRestoration },
+  analysis: { boxes: ["entities", "words"], show: (reply) => showAnalysis(text, reply) },
+  index: { boxes: ["index"], show: showIndex },
+  unmatched: { boxes: ["unmatched"], show: showUnmatched },
+};
+
 let info = null;
-let requests = {}; // By name: [route, fields].
-let results = {};
+let text = ""; // The one that the replies are for.
+let requests = {};
+const replies = {};
+const outdated = new Set(); // The steps whose replies no longer belong to the form.
 let failure = null;
 let composing = false;
 let pending = null;
 let timer = null;
 
-function render() {
-  document.documentElement.lang = language.chinese ? "zh" : "en";
-  for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
-  showBusy($("results").ariaBusy === "true");
-  $("failure").hidden = $("error").hidden = !failure;
+function wholeCommand() {
+  const request = requests[$("route").value];
+  return request ? command(request, !$("key-box").hidden) : "";
+}
+
+function showState() {
+  $("form").ariaBusy = String(outdated.size > 0);
+  $("status").textContent = outdated.size ? say("working") : "";
+  for (const [step, { boxes }] of Object.entries(STEPS)) {
+    for (const id of boxes) $(id).ariaBusy = String(outdated.has(step));
+  }
+  $("copy-redacted").disabled = outdated.has("redaction") || !replies.redaction?.text;
+  $("copy-restored").disabled = outdated.has("restoration") || !replies.restoration?.text;
+  $("failure").hidden = !failure;
   $("error").textContent = failure ? say(failure.key, ...failure.values) : "";
   $("detail").textContent = failure?.detail ?? "";
   $("details").hidden = !failure?.detail;
-  showResults(results);
-  showCommand();
 }
 
-function showBusy(busy) {
-  $("results").ariaBusy = String(busy);
-  $("status").textContent = busy ? say("working") : "";
+function showWording() {
+  document.documentElement.lang = language.chinese ? "zh" : "en";
+  for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
+  $("model").textContent = info ? say("model", info.model, info.terms) : "";
 }
 
-function showCommand() {
-  const request = requests[$("route").value];
-  $("curl").textContent = request ? command(...request, !$("key-box").hidden) : "";
-  $("copy").textContent = say("copy");
+function finish(step, reply) {
+  replies[step] = reply;
+  outdated.delete(step);
+  STEPS[step].show(reply);
+  showState();
 }
 
-// Rules first, then the model's main head: the order in which they win an overlap.
-function everySchema() {
-  const names = Object.keys(info.schemas);
-  return [...new Set(["pii", "values", names.includes("ner") ? "ner" : names[0]])];
-}
-
-function showChoices() {
-  const words = Object.keys(info.heads).filter((name) => info.heads[name].kind === "words");
-  $("granularity").replaceChildren(...words.map((name) => new Option(name)));
-  $("granularity").parentElement.hidden = !words.length;
-  $("words").parentElement.hidden = $("index").parentElement.hidden = !words.length;
-  const all = new Option(everySchema().join(" + "), everySchema().join());
-  $("schema").replaceChildren(all, ...Object.keys(info.schemas).map((name) => new Option(name)));
-  const routes = words.length ? { main: "/analyze", index: "/segment" } : { main: "/ner" };
-  const options = Object.entries({ ...routes, redact: "/redact" }).map(([name, route]) => new Option(route, name));
-  $("route").replaceChildren(...options);
-}
-
-function readForm() {
-  // JavaScript indexes strings in UTF-16, where an emoji takes two places.
-  const common = { text: $("text").value, offsets: "utf16" };
-  const dictionary = readEntries($("dictionary").value);
-  if (dictionary.length) Object.assign(common, { dictionary, dictionary_mode: $("soft").checked ? "soft" : "force" });
-  const [granularity, schema] = [$("granularity").value, $("schema").value.split(",")];
-  const personal = ["pii", "ner"].filter((name) => name in info.schemas);
-  const redact = ["redact", { ...common, schema: personal, mode: $("mode").value }];
-  if (!granularity) return { main: ["ner", { ...common, schema }], redact };
-  const index = ["segment", { ...common, granularity: "index", terms: true }];
-  return { main: ["analyze", { ...common, granularity, schema }], index, redact };
-}
-
-// What is shown no longer belongs to the form, and what is under way is no longer wanted.
-function outdate() {
+function outdate(steps) {
   clearTimeout(timer);
   pending?.abort();
-  showBusy(true);
+  for (const step of steps) outdated.add(step);
+  showState();
+}
+
+async function takeSteps(ask) {
+  if (!info) {
+    info = await ask({ route: "info" });
+    showChoices(info);
+    showWording();
+  }
+  const lines = readLines($("dictionary").value);
+  text = $("text").value;
+  requests = readRequests(info, lines.map((line) => line.entry), standIns.copied);
+  showCommand(wholeCommand());
+
+  if (outdated.has("redaction")) {
+    const reply = await ask(requests.redaction);
+    standIns.latest = reply.mapping ?? standIns.copied;
+    finish("redaction", reply);
+  }
+  requests.restoration = restoreRequest();
+  if (outdated.has("restoration")) finish("restoration", $("answer").value ? await ask(requests.restoration) : undefined);
+  if (outdated.has("analysis")) finish("analysis", await ask(requests.analysis));
+  if (outdated.has("index")) finish("index", requests.index && (await ask(requests.index)));
+  if (outdated.has("unmatched")) {
+    finish("unmatched", await findUnmatched(lines, requests.analysis.fields, replies.analysis, ask));
+  }
 }
 
 async function update() {
-  outdate();
   const { signal } = (pending = new AbortController());
-  const ask = (route, fields) => call(route, fields, $("key").value, signal);
   try {
     requests = {};
-    if (!info) {
-      info = await ask("info");
-      showChoices();
-    }
-    requests = readForm();
-    showCommand();
-    const replies = Object.entries(requests).map(async ([name, request]) => [name, await ask(...request)]);
-    results = { text: $("text").value, ...Object.fromEntries(await Promise.all(replies)) };
+    await takeSteps((request) => call(request, $("key").value, signal));
     failure = null;
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Failure)) throw error;
-    [results, failure] = [{}, error];
+    failure = error;
     if (["keyNeeded", "keyWrong"].includes(failure.key)) $("key-box").hidden = false;
+    for (const step of [...outdated]) finish(step, undefined);
   }
-  showBusy(false);
-  render();
+  showState();
+  showCommand(wholeCommand());
 }
 
-function updateSoon() {
-  outdate();
-  if (!composing) timer = setTimeout(update, 200);
+// The steps that depend on a field.
+function stepsOf(id) {
+  if (failure) return Object.keys(STEPS);
+  if (id === "answer") return ["restoration"];
+  if (["mode", "hide", "keep", "forget"].includes(id)) return ["redaction", "restoration"];
+  return ["schema", "granularity"].includes(id) ? ["analysis", "unmatched"] : Object.keys(STEPS);
 }
 
-async function copyCommand() {
-  try {
-    await navigator.clipboard.writeText($("curl").textContent);
-  } catch {
-    // A page served over plain HTTP from another machine has no navigator.clipboard.
-    getSelection().selectAllChildren($("curl"));
-    if (!document.execCommand("copy")) return;
-  }
-  $("copy").textContent = say("copied");
+function updateSoon({ target }) {
+  if (target.id === "route") return showCommand(wholeCommand());
+  outdate(stepsOf(target.id));
+  if (!composing) timer = setTimeout(update, TYPING_PAUSE);
+}
+
+function rememberStandIns() {
+  standIns.copied = standIns.latest;
+  showRestoration(replies.restoration);
 }
 
 $("form").addEventListener("input", updateSoon);
 // An input method keeps its pinyin in the box until a word is chosen.
-for (const [type, state] of [["compositionstart", true], ["compositionend", false]]) {
-  $("form").addEventListener(type, () => {
-    composing = state;
-    updateSoon();
+for (const type of ["compositionstart", "compositionend"]) {
+  $("form").addEventListener(type, (event) => {
+    composing = type === "compositionstart";
+    updateSoon(event);
   });
 }
-$("form").addEventListener("submit", (event) => event.preventDefault());
-$("retry").addEventListener("click", update);
-$("route").addEventListener("change", showCommand);
-$("copy").addEventListener("click", copyCommand);
+$("retry").addEventListener("click", updateSoon);
+$("forget").addEventListener("click", (event) => {
+  standIns.copied = standIns.latest = {};
+  updateSoon(event);
+});
 $("language").addEventListener("click", () => {
   language.chinese = !language.chinese;
-  render();
+  showWording();
+  for (const [step, { show }] of Object.entries(STEPS)) {
+    if (!outdated.has(step)) show(replies[step]);
+  }
+  showState();
+  showCommand(wholeCommand());
 });
-render();
+
+copyOnClick("copy", wholeCommand);
+copyOnClick("copy-restored", () => replies.restoration.text);
+copyOnClick("copy-redacted", () => {
+  rememberStandIns();
+  return replies.redaction.text;
+});
+document.addEventListener("copy", () => {
+  if (getSelection().containsNode($("redacted"), true)) rememberStandIns();
+});
+
+showWording();
+outdate(Object.keys(STEPS));
 update();
