@@ -41,7 +41,7 @@ OPENING = either(
 # How one may start with a numeral.
 LIKELY = re.compile(
     either(
-        f"[-0-9o{NUMERALS}~至到、/. 多余]{{1,16}}(?:[年月日号]|世纪|季度|[财学]年|赛季)",
+        f"[-0-9o{NUMERALS}~至到、/. 多余前]{{1,16}}(?:[年月日号]|世纪|季度|[财学]年|赛季)",
         "[0-9]{2,4}[-/~]",
         _HOLIDAY,
     )

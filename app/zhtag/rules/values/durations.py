@@ -134,22 +134,31 @@ def _stands_alone(text: str, part: _Part) -> bool:
 
 
 def _may_be_date(text: str, parts: list[_Part]) -> bool:
-    """755年, 22年 and 五日 are as often dates, and only the words around them tell."""
+    """Some lengths of time are as often dates, and only the words around them tell."""
     numeral, rest = parts[0]
-    if len(parts) > 1:
-        months = parts[1].rest
-        return months["unit"] == "月" and not months["counter"] and not text.endswith("刑", 0, numeral.start)
+    if len(parts) > 1:  # 四年六月 has no 个, yet is a length in a prison sentence.
+        second = parts[1].rest
+        is_month_name = second["unit"] == "月" and not second["counter"]
+        return is_month_name and not text.endswith("刑", 0, numeral.start)
+    if not _looks_like_date(text, parts[0]):
+        return False
+    return not (_LASTING_BEFORE.at(text, numeral.start) or _LASTING_AFTER.at(text, rest.end()))
+
+
+def _looks_like_date(text: str, part: _Part) -> bool:
+    numeral, rest = part
     number = numeral.value
     if number is None or rest["counter"] or rest["half"]:
         return False
-    is_bare_year = rest["unit"] == "年" and numeral.written.isdecimal()
-    if is_bare_year and 11 <= number <= 29 and number != 20:
-        is_suspect = bool(_YEAR_BEFORE.at(text, numeral.start) or _YEAR_AFTER.at(text, rest.end()))
-    elif is_bare_year or (rest["unit"] == "年" and number > 1000):
-        is_suspect = (80 < number < 100 and number != 90) or (100 < number < 2100 and number % 50 != 0)
-    else:
-        is_suspect = rest["unit"] == "日" and number <= 31
-    return is_suspect and not (_LASTING_BEFORE.at(text, numeral.start) or _LASTING_AFTER.at(text, rest.end()))
+    if rest["unit"] == "日":  # 五日
+        return number <= 31
+    if rest["unit"] != "年" or number % 50 == 0 or number in (20, 90):
+        return False
+    if not numeral.written.isdecimal():  # 两千零二十四年
+        return 1000 < number < 2100
+    if 10 < number < 30:  # 22年毕业, but 房贷25年
+        return bool(_YEAR_BEFORE.at(text, numeral.start) or _YEAR_AFTER.at(text, rest.end()))
+    return 80 < number < 2100  # 94 年, 755年
 
 
 def _iso(parts: list[_Part]) -> str | None:

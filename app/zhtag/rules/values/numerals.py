@@ -88,6 +88,7 @@ _NEXT_PIECE = either(
 _FIRST_PIECE = either(_ARABIC, f"(?:[数上几](?=[十百千万亿]))?[{NUMERALS}]", THREE)
 _NUMERAL = re.compile(f"{_FIRST_PIECE}{_NEXT_PIECE}{{0,40}}")
 
+_PLAIN_DIGITS = re.compile("[0-9.]+")
 _ROUGH_WORD = re.compile("[上多余来把好半]|(?<=十几)[二三]十")
 _ROUGH_DIGIT = re.compile("[数几]|一两|两三|二三|三[四五]|四五|五六|六七|七八|八九")
 _LARGE = re.compile("[一二两三四五六七八九十]{1,3}亿[一二两三四五六七八九]千[^ ]*$")  # 三亿五千 drops its 万.
@@ -112,7 +113,7 @@ def read_single(text: str, start: int) -> Numeral | None:
     if not match:
         return None
     written = match[0]
-    if written.isdecimal() and written.isascii():
+    if _PLAIN_DIGITS.fullmatch(written):  # The usual case needs none of the rest.
         return Numeral(start, match.end(), written, Decimal(written))
     written, value, is_number = _understood(written)
     end = start + len(written)

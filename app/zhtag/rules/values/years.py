@@ -10,6 +10,7 @@ from zhtag.rules.values.patterns import HAN, TO, After, Before, either
 
 # The names of reigns, folded as plain text is. A year of one is a date, whose value is not worked out.
 _REIGNS = frozenset(files(__package__).joinpath("eras.txt").read_text("utf-8").split())
+_LONGEST_REIGN = 64
 _OTHER_CALENDARS = frozenset(["佛历", "回历", "藏历", "皇纪", "檀纪", "主体"])
 # What is added to a year of these eras.
 _OFFSETS = {"公元": 0, "西元": 0, "公历": 0, "西历": 0, "民国": 1911}
@@ -69,31 +70,39 @@ def read_year(text: str, start: int) -> Year | None:
 
 def count_of(written: str) -> int | None:
     """The value of 2024, 二〇二四 or 一百零三."""
+    if written.isdecimal():
+        return int(written)
     digits = spelled(written.replace("元", "1").replace("o", "0"))
     number = int(digits) if digits.isascii() else evaluate(written)
     return None if number is None else int(number)
 
 
 def _in_era(text: str, count: re.Match[str]) -> Year | None:
-    start, end = count.span()
-    origin = max(start - 5, 0)
-    head = text[origin:start].removesuffix(" ")
-    is_before = head.endswith("前")
+    """The year, if the name of an era stands before its count."""
+    origin = max(count.start() - 4, 0)
+    head = text[origin : count.start()].removesuffix(" ")
+    counts_back = head.endswith("前")  # 公元前
     head = head.removesuffix("前")
     era = head[-2:]
-    if era in _OFFSETS or (era in _ERAS and not is_before):
-        number = count_of(count["count"])
-        is_fixed = era in _OFFSETS and not is_before and not count["more"] and "学" not in count[0]
-        # 民国2024年 is a slip.
-        if number and is_fixed and (era != "民国" or number < 200):
-            return Year(origin + len(head) - 2, end, number + _OFFSETS[era])
-        if era in _REIGNS and (number or 0) > 64:  # 绍兴2024年 is the city's.
-            return None
-        return Year(origin + len(head) - 2, end, None)
-    is_small = not count["count"].isascii() and len(count["count"]) <= 3 and count["count"] != "元"
-    if is_small and (_DYNASTY.at(text, start) or _GLOSS.at(text, end)):
-        return Year(start, end, None)
-    return None
+    if era not in _ERAS or (counts_back and era not in _OFFSETS):
+        return _in_unlisted_reign(text, count)
+
+    number = count_of(count["count"]) or 0
+    if era in _REIGNS and number > _LONGEST_REIGN:  # 绍兴2024年 is the city's.
+        return None
+    is_one_year = number > 0 and not count["more"] and "学年" not in count[0]
+    is_slip = era == "民国" and number >= 200  # 民国1949年
+    is_fixed = era in _OFFSETS and is_one_year and not counts_back and not is_slip
+    era_start = origin + len(head) - len(era)
+    return Year(era_start, count.end(), number + _OFFSETS[era] if is_fixed else None)
+
+
+def _in_unlisted_reign(text: str, count: re.Match[str]) -> Year | None:
+    start, end = count.span()
+    written = count["count"]
+    if written.isascii() or len(written) > 3 or written == "元":
+        return None
+    return Year(start, end, None) if _DYNASTY.at(text, start) or _GLOSS.at(text, end) else None
 
 
 def _gregorian(text: str, match: re.Match[str]) -> Year | None:
