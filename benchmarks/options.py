@@ -1,7 +1,7 @@
 """Trains each head, embedding and masking option on Weibo with three seeds, and prints a table.
 
-Every run starts from the bundled encoder without its heads, and keeps its last weights, so the dev set that
-is scored chooses nothing. Finished runs are kept in --out, and a second start goes on from them.
+Every run starts from the first three layers of bert-base-chinese, and keeps its last weights, so the dev set
+that is scored chooses nothing. Finished runs are kept in --out, and a second start goes on from them.
 """
 
 import argparse
@@ -20,18 +20,19 @@ from pypinyin import Style, lazy_pinyin
 
 from bench import timed
 from zhtag import Tagger
-from zhtag.model.names import bundled_path
-from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag.model.names import default_cache
+from zhtag_export.corpora.fetch import catalogue, fetch
 from zhtag_export.corpora.reader import read_corpus
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.data.reading import read_data
 from zhtag_export.evaluation.scoring import compare, overall
-from zhtag_export.network.checkpoint import load_checkpoint, save_checkpoint
+from zhtag_export.recipes.effects import BERT
 from zhtag_export.recipes.plan import Plan, Pretraining, checked
-from zhtag_export.training.finetune import finetune
-from zhtag_export.training.loop import choose_device
+from zhtag_export.training import run
 from zhtag_export.training.pretrain.objective import pretrain
+from zhtag_export.training.workplace import Workplace, choose_device
 
+BASE = {"base": BERT, "base_layers": 3}
 OPTIONS: dict[str, dict[str, object]] = {
     "softmax": {},
     "crf": {"head": "crf"},
@@ -62,34 +63,26 @@ def with_homophones(sentences: list[Sentence], training: list[Sentence], rate: f
     return [replace(each, text="".join(map(swap, each.text))) for each in sentences]
 
 
-def base_for(name: str, sentences: list[Sentence], out: Path, steps: int, device: torch.device) -> Path:
-    encoder = out / "encoder"
-    if not encoder.exists():
-        bundled = load_checkpoint(bundled_path())
-        tensors = {key: each for key, each in bundled.tensors.items() if key.startswith("bert.")}
-        save_checkpoint(replace(bundled, heads={}, tensors=tensors), encoder)
-    if name in MASKINGS and not (out / name).exists():
+def base_for(name: str, sentences: list[Sentence], out: Path, steps: int) -> dict[str, object]:
+    """The fields of a plan that name its base, which is pre-trained first for a masking."""
+    if name not in MASKINGS:
+        return BASE
+    if not (out / name).exists():
+        out.mkdir(parents=True, exist_ok=True)
         (out / "raw.txt").write_text("".join(f"{each.text}\n" for each in sentences), "utf-8")
-        fields = {
-            "texts": [out / "raw.txt"],
-            "masking": name,
-            "base": str(encoder),
-            "steps": steps,
-            "batch_tokens": 512,
-        }
-        pretrain(checked(Pretraining, fields), out / name, device, 600)
-    return out / name if name in MASKINGS else encoder
+        fields = {"texts": [out / "raw.txt"], "masking": name, "steps": steps, "batch_tokens": 512}
+        pretrain(checked(Pretraining, BASE | fields), Workplace(out / name, choose_device("auto"), 600))
+    return {"base": str(out / name)}
 
 
 def train_and_score(
     name: str, seed: int, out: Path, steps: int, train: Path, tests: list[list[Sentence]]
 ) -> None:
-    model, device = out / f"{name}-{seed}", choose_device("auto")
-    base = str(base_for(name, read_corpus(train), out, steps, device))
-    effort = {"steps": steps, "batch_tokens": 256, "learning_rate": 1e-4, "dropout": 0, "seed": seed}
-    data = {"sources": [{"file": train, "tasks": ["ner"]}], "dev_size": 0, "base": base}
-    plan = checked(Plan, data | effort | OPTIONS[name])
-    finetune(plan, read_data(plan), model, device, 600)
+    model, base = out / f"{name}-{seed}", base_for(name, read_corpus(train), out, steps)
+    schedule = {"steps": steps, "batch_tokens": 256, "learning_rate": 1e-4, "dropout": 0, "seed": seed}
+    data = {"sources": [{"file": train, "tasks": ["ner"]}], "dev_size": 0}
+    plan = checked(Plan, base | data | schedule | OPTIONS[name])
+    run.train(plan, read_data(plan), Workplace(model, choose_device("auto"), 600))
     shutil.rmtree(model / "checkpoint")
     tagger = Tagger.load(model, threads=torch.get_num_threads())
     (model / "scores.json").write_text(

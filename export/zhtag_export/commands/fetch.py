@@ -3,6 +3,7 @@
 import argparse
 
 from zhtag.cli.options import Commands, add_command
+from zhtag.model.names import default_cache
 from zhtag_export.commands.options import add_cache
 from zhtag_export.corpora.fetch import choose, fetch
 
@@ -14,6 +15,7 @@ def register(commands: Commands) -> None:
 
 
 def _fetch(options: argparse.Namespace) -> None:
+    cache = options.cache or default_cache()
     for file in choose(options.names, options.mirror):
         print(f"{file.name}: by {file.credit}. {file.terms}.", flush=True)
-        print(f"  {fetch(file, options.cache)}")
+        print(f"  {fetch(file, cache)}")

@@ -7,17 +7,16 @@ from pathlib import Path
 
 from zhtag.cli.options import add_device, add_encoding, add_threads
 from zhtag.errors import ZhtagError
-from zhtag.model.names import default_cache
 from zhtag_export.corpora.reader import FORMATS
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, help="of labelled files (default: recognised)")
+    parser.add_argument("--format", choices=FORMATS, help="of your labelled files (default: recognised)")
     add_encoding(parser)
 
 
 def add_cache(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cache", type=Path, default=default_cache(), metavar="DIR", help="also ZHTAG_CACHE")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="default: ZHTAG_CACHE, or ~/.cache/zhtag")
     parser.add_argument("--mirror", metavar="URL", help="stands in for raw.githubusercontent.com")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from zhtag.errors import InputError
+from zhtag.model.names import default_cache
 from zhtag_export.recipes.effects import BERT, check_effects, check_pretraining_effects, with_default_base
 from zhtag_export.recipes.files import Fields, check_length, merged, recipe_fields
 from zhtag_export.recipes.locating import located
@@ -83,7 +84,7 @@ def plan_training(options: argparse.Namespace) -> Plan:
         return plan
     if options.text and not any(source.optional and not source.tasks for source in plan.sources):
         raise InputError(f"--text has no effect: the recipe {options.recipe} reads no unlabelled text")
-    return located(plan, options.recipe, options.cache, options.mirror, options.text)
+    return located(plan, options.recipe, options.cache or default_cache(), options.mirror, options.text)
 
 
 def plan_teacher(recipe: str, out: Path, options: argparse.Namespace) -> Plan:
@@ -96,7 +97,7 @@ def plan_teacher(recipe: str, out: Path, options: argparse.Namespace) -> Plan:
     plan = checked(Plan, merged(recipe_fields(recipe), _data_flags(options)))
     check_effects(plan)
     plan = with_default_base(plan)
-    return located(plan, recipe, options.cache, options.mirror, options.text)
+    return located(plan, recipe, options.cache or default_cache(), options.mirror, options.text)
 
 
 def plan_pretraining(options: argparse.Namespace) -> Pretraining:
