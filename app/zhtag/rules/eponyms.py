@@ -18,16 +18,18 @@ _IN_NO_NAME = re.compile(
 _STEM = re.compile(
     "西林|普利|沙坦|[洛地]尔$|地平|他汀|沙星|卡星|米星|比星|霉素|洛芬|芬酸|昔芬|替丁|昔布|昔康|单抗|[替非]尼$|[洛他卡那福匹拉]韦$|韦[伦林]$"
     "|司特$|奈德$|特罗$|米松|他松|松龙|西泮|卡因|司琼|^格列[本美齐吡喹]|列[汀净奈]$|必利|西平|西汀|替林|[帕拉]明$|曲[坦林]$|沙班|格雷$"
-    "|贝特$|那非$|曲[塞松]$|他[滨赛定]$|拉[滨定]$|夫定|普[丁坦]$|尼[丁定]$|培南|芬净|司他$|莫司|比林|匹林|巴比妥|他命|^头孢|美辛|雄[胺安]"
+    "|贝特$|那非$|曲[塞松]$|他[滨赛定]$|拉[滨定]$|夫定|普[丁坦]$|尼[丁定]$|培南|芬净|司他$|司酮|莫司|比林|匹林|巴比妥|他命|^头孢|美辛|雄[胺安]"
 )
-_AFTER_ANY_NAME = re.compile("氏(?:病|征|症|综合|[杆球]?菌|液|试验|染色|骨折|点|[^，。]{0,3}[炎瘤病])")
+_AFTER_ANY_NAME = re.compile(
+    "氏(?:病|征|症|综合|[杆球]?菌|液|试验|染色|骨折|点|[^，。]{0,3}[炎瘤病])|[一-鿿]?[酮脲胺酯唑肽苷嗪啶]"
+)
 _AFTER_A_FOREIGN_NAME = re.compile(
     "(?:[-·][一-鿿]{1,5}?)?(?:综合[征症]|症候群|病(?![了逝故重危情历房例倒假好得的因人床死痛])|症(?!状)|征(?![求集收得战服询地婚兵])"
     "|(?:淋巴|肉)?瘤|甲状腺炎|肉芽肿|[杆球]?菌|细胞|小体|试验|量表|评分|分[期级型]|反射|现象|手术|骨折|憩室|囊肿|贫血|四联症|溃疡"
-    "|(?:缓释|控释|肠溶|分散)?(?:片(?![子刻中酬场尾头方约])|胶囊)|注射液|口服液|颗粒|[软乳]膏|滴眼液|[钠钙钾]"
+    "|(?:缓释|控释|肠溶|分散)?(?:片(?![子刻中酬场尾头方约])|胶囊)|注射液|口服液|颗粒|丸(?!子)|[软乳]膏|滴眼液|[钠钙钾]"
     "| ?[0-9.]+ ?mg)"
 )
-_CHINESE_NAME = re.compile(f"[小老阿]?{SURNAME}[一-鿿]{{0,2}}")
+_CHINESE_NAME = re.compile(f"[小老阿]{SURNAME}|{SURNAME}[一-鿿]{{0,2}}")
 
 
 def is_eponym(text: str, start: int, end: int) -> bool:
@@ -40,11 +42,11 @@ def is_eponym(text: str, start: int, end: int) -> bool:
         if origin + first <= start and end <= origin + last:
             return True
     name = text[start:end]
-    if _AFTER_ANY_NAME.match(text, end - name.endswith("氏")):
+    if _IN_NO_NAME.search(name[:2]) or _AFTER_ANY_NAME.match(text, end - name.endswith("氏")):
         return True
     if _CHINESE_NAME.fullmatch(name) or "·" in name:
         return False
-    if _IN_NO_NAME.search(name[:6]) and not _CHINESE_NAME.match(name):
+    if _IN_NO_NAME.search(name) and not _CHINESE_NAME.match(name):
         return True
     return bool(_STEM.search(name) or _AFTER_A_FOREIGN_NAME.match(text, end)) or _ends_as_a_drug(
         text, start, end

@@ -14,6 +14,7 @@ _WORDS = (
 )
 # What may stand between a cue and its value. A comma only after a word: else it parts two cells.
 _LINK = re.compile(rf"(?:{_MARKS}|(?:{_WORDS})[，,]?){{0,10}}")
+_ONE_WORD = re.compile("[a-z][a-z_]")
 _ASSIGNS = re.compile("[:=是为]|[改换设]成")
 _EMPTY = re.compile(
     r"(?:null|none|nil|true|false|undefined|unknown|n/a|string|error|[*x.-]+|\[?[a-z_]+_[0-9]+\])\Z"
@@ -94,6 +95,8 @@ def _value_of(cue: Cue, text: str) -> tuple[int, int] | None:
     field = _FIELDS[cue.kind]
     link = _LINK.match(text, cue.end)
     assert link
+    if not link[0] and _ONE_WORD.match(text, cue.end - 1):  # As in tokenCount.
+        return None
     is_assigned = bool(_ASSIGNS.search(link[0]))
     quoted = is_assigned and cue.kind in ("PASSWORD", "ACCOUNT") and _QUOTED.match(text, link.end())
     if quoted and text[link.end() - 2 : link.end()] not in ('""', "''"):

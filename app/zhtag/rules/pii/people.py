@@ -28,6 +28,7 @@ _FOLLOWING = "民间|一案|一[直起同家般定]|本人|同[志意学]|发[�
 _FOLLOWING += "|家[属里中]|成立|通[过知]|进行"
 _GIVEN = rf"(?:(?!{_FOLLOWING}|{TITLE})[{GIVEN}])"
 _LIKELY = re.compile(rf"{SURNAME}{_GIVEN}(?:(?![和向同来发]{_HAN}){_GIVEN})?")
+_LONE_SURNAME = re.compile(SURNAME)
 _SURNAMED = re.compile(rf"{SURNAME}{_HAN}{{1,2}}")
 _TITLED = re.compile(rf"({SURNAME}{_HAN}{{0,2}}?)(?:{TITLE})")
 _PET_NAME = re.compile(rf"[小老阿][{SURNAMES}{GIVEN}]{{1,2}}|([{GIVEN}])\1|{_HAN}{{1,3}}[哥姐妹叔姨]")
@@ -72,13 +73,22 @@ def find_people(cues: Cues, others: Sequence[Match]) -> Iterator[Match]:
     return (Match(start, end, PERSON, CUED) for start, end in spans)
 
 
+def _has_a_names_form(word: str) -> bool:
+    """A surname and the characters of a given name, or a pet name such as 小美."""
+    return bool(_LIKELY.fullmatch(word) or _PET_NAME.fullmatch(word)) and not _is_something_else(word)
+
+
 def looks_like_a_name(word: str) -> bool:
-    """Of a whole word that stands where a name often does."""
-    if _A_WORD.fullmatch(word) or _NO_VALUE.match(word) or word in divisions() or _TITLED.fullmatch(word):
-        return False
-    if _LIKELY.fullmatch(word) or _PET_NAME.fullmatch(word):
-        return True
-    return bool(_SURNAMED.fullmatch(word)) and word[0] in SURNAMES and not _A_WORD.match(word)
+    """Of a whole word that stands where a name often does, so that its surname is enough."""
+    is_surnamed = _SURNAMED.fullmatch(word) and word[0] in SURNAMES and not _A_WORD.match(word)
+    return _has_a_names_form(word) or (bool(is_surnamed) and not _is_something_else(word))
+
+
+def _is_something_else(word: str) -> bool:
+    return (
+        bool(_A_WORD.fullmatch(word) or _NO_VALUE.match(word) or _TITLED.fullmatch(word))
+        or word in divisions()
+    )
 
 
 def _after_field(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
@@ -159,6 +169,11 @@ def _after_nickname(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
         yield nickname.start(), nickname.start() + rest.start() if rest else nickname.end()
 
 
+def _after_surname_cue(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
+    if surname := _LONE_SURNAME.match(cues.text, cue.end):
+        yield surname.span()
+
+
 def _before(cues: Cues, at: int) -> Iterator[tuple[int, int]]:
     word = _WORD_BEFORE.search(cues.text, max(at - 10, 0), at)
     if word and looks_like_a_name(word[1]) and not _is_cue(cues, word):
@@ -182,5 +197,6 @@ _READERS = {
     "NAME": _after_field,
     "ROLE": _after_field,
     "NICKNAME": _after_nickname,
+    "SURNAME": _after_surname_cue,
     "SEX": lambda cues, cue: _before(cues, cue.start),
 }

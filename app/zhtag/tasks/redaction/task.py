@@ -11,11 +11,11 @@ from zhtag.rules import RECOGNISERS
 from zhtag.rules.escapes import Unescaped
 from zhtag.rules.match import PERSON, Match
 from zhtag.rules.patterns import compiled
+from zhtag.tasks.entities.decoding import head_entities
 from zhtag.tasks.entities.task import EntityTask
 from zhtag.tasks.options import Names, Option, as_names, listed
 from zhtag.tasks.reading import Reading
 from zhtag.tasks.redaction.finding import Texts, Wanted
-from zhtag.tasks.redaction.guesses import head_spans
 from zhtag.tasks.redaction.labels import check_labels, default_labels, is_person
 from zhtag.tasks.redaction.lists import check_size, listed_strings
 from zhtag.tasks.redaction.memory import Memory
@@ -24,7 +24,7 @@ from zhtag.tasks.redaction.stand_ins import checked_mapping
 from zhtag.tasks.redaction.strings import Strings
 from zhtag.tasks.redaction.writing import redactions
 from zhtag.tasks.results import Redaction, json_fields
-from zhtag.tasks.task import Entries
+from zhtag.tasks.task import DictionaryTask, Entries
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,10 +101,8 @@ class Redact(EntityTask[Redaction]):
     def answer(self, model: Model, job: Job) -> list[Redaction]:
         texts = Texts(job.document, self._hide, self._keep)
         wanted = Wanted(self._labels(model), self.min_score)
-        found = wanted.of([*self._by_patterns(texts), *self._by_rules(model, texts)])
-        for head in self.entity_heads(model):
-            guesses = texts.from_units(list(head_spans(model, job, head)))
-            found += texts.plausible(wanted.of(guesses))
+        found = wanted.of([*self._from_patterns(texts), *self._from_rules(model, texts)])
+        found += texts.plausible(wanted.of(self._from_heads(model, job, texts)))
         entries = Reading(self, model, job).labelled_entries() if self.dictionaries else []
         in_dictionaries = wanted.of(texts.from_units(entries))
 
@@ -131,7 +129,7 @@ class Redact(EntityTask[Redaction]):
         size = self.row_size or (1 if self._texts_stand_alone else max(count, 1))
         return [range(first, min(first + size, count)) for first in range(0, count, size)]
 
-    def _by_rules(self, model: Model, texts: Texts) -> list[Match]:
+    def _from_rules(self, model: Model, texts: Texts) -> list[Match]:
         from zhtag.rules.names import find_veiled_names  # Its tables would slow every start.
 
         found: list[Match] = []
@@ -144,12 +142,18 @@ class Redact(EntityTask[Redaction]):
         person = self._person_label(model)
         return [match._replace(label=person) if match.label == PERSON else match for match in found]
 
+    def _from_heads(self, model: Model, job: Job, texts: Texts) -> list[Match]:
+        reading = Reading(DictionaryTask(), model, job)  # A dictionary's words could keep a head from a name.
+        return texts.from_units(
+            [span for head in self.entity_heads(model) for span in head_entities(reading, head)]
+        )
+
     def _person_label(self, model: Model) -> str:
         """For the rules' people. With `ner_fine`, it is that head's `name`."""
         labels = self.labels or default_labels(model, self.entity_heads(model))
         return next(filter(is_person, labels), PERSON)
 
-    def _by_patterns(self, texts: Texts) -> list[Match]:
+    def _from_patterns(self, texts: Texts) -> list[Match]:
         matches = [
             match for each in self.patterns or () for match in compiled(each).find(texts.document.text)
         ]
