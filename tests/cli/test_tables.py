@@ -80,6 +80,12 @@ def test_any_cell_comes_back(zhtag, rows, delimiter):
     ]
 
 
+@pytest.mark.parametrize("number", ["-3,50", " -3.50", "-1,234.50", "-.5", "-1E+03", "-7%"])
+def test_a_negative_number_stays_one(zhtag, number):
+    output = zhtag("segment a.tsv --column text", {"a.tsv": f"text\tsum\n好\t{number}\n"})
+    assert cells(output, "\t")[1] == ["好", number, "好"]
+
+
 def test_a_heading_may_hold_a_line_break(zhtag):
     output = zhtag("segment a.csv --column text", {"a.csv": '"金额\n(元)",text\n3,好\n'})
     assert cells(output) == [["金额\n(元)", "text", "words"], ["3", "好", "好"]]

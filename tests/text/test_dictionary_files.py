@@ -128,6 +128,7 @@ def test_other_yaml_is_refused(tmp_path, content):
         ("a.txt", "云杉 产品\n青禾 产品\n", "a.txt:1: spaces"),
         ("a.txt", "云杉 PRODUCT 5\n青禾 PRODUCT 2\n", "a.txt:1: spaces"),
         ("a.csv", "名称,负责人\n云杉,林晓舟\n", "a.csv:1: the columns with these numbers are not read: 2"),
+        ("a.csv", "云杉词表\n词条,类别\n青禾,公司\n", "a.csv:1: this line is above the headings"),
         ("a.dict.yaml", "---\nimport_tables: [b]\n...\n云杉\n", "import_tables"),
     ],
 )
@@ -143,7 +144,7 @@ def test_what_is_left_unread_is_said(tmp_path, caplog, name, content, warning):
         ("a.txt", "云杉 3 nz\n数据湖\nMaple Grid\tnz\tPRODUCT\n"),
         ("a.txt", "\ufeff云杉 3 nz\r\n\r\n\r\n数据湖 \r\nMaple Grid\tnz\tPRODUCT"),
         ("a.tsv", 'Text\tPOS\tLabel\r云杉\tnz\t\r\t\t\r数据湖\t\t\r"Maple Grid"\tnz\tPRODUCT\t\r'),
-        ("a.csv", "词;词性;标签\n云杉;nz;\n数据湖;;\nMaple Grid;nz;PRODUCT\n"),
+        ("a.csv", "sep=;\n词;词性;标签\n云杉;nz;\n数据湖;;\nMaple Grid;nz;PRODUCT\n"),
         ("a.csv", '\ufefftext,pos,label\r\n云杉,nz,\r\n,,\r\n"数据湖",,\r\nMaple Grid, nz, PRODUCT\r\n'),
         ("a.csv", "序号,類別,词条（必填）,词性\n1,,云杉,nz\n2,,数据湖,\n3,PRODUCT,Maple Grid,nz\n"),
         ("a.txt", "产品名称,词性,类型\n云杉,nz,\n数据湖\nMaple Grid,nz,PRODUCT\n"),

@@ -9,6 +9,7 @@ from zhtag.rules.dictionary import Dictionary, Entry, Rule, check_rule
 from zhtag.rules.dictionary_lists import ListFile
 from zhtag.rules.dictionary_rime import RimeFile, is_rime
 from zhtag.rules.dictionary_rows import NumberedLines
+from zhtag.text.delimited import names_delimiter
 from zhtag.text.files import plain_name, read_lines
 
 _NAMED_ROWS = 10  # Further bad rows are only counted.
@@ -49,6 +50,8 @@ def read_rules(path: Path, encoding: str) -> list[Rule]:
                 faults.append(f"{path}:{number}: {error}")
             continue
         rules.append(rule)
+        if number < file.heading_line:
+            log.warning("%s:%d: this line is above the headings, but is read as an entry", path, number)
         if isinstance(rule, Entry) and not rule.text.isalnum() and not rule.pos and not rule.label:
             unusual.append((number, rule.text))
     _report(path, faults, len(rules))
@@ -59,6 +62,8 @@ def read_rules(path: Path, encoding: str) -> list[Rule]:
 
 def _open(path: Path, encoding: str) -> ListFile | RimeFile:
     lines = [(number, line) for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()]
+    if lines and names_delimiter(lines[0][1]):
+        del lines[0]
     if not lines:
         return ListFile(path, lines)
     number, first = lines[0]

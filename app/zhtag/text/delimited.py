@@ -24,6 +24,11 @@ def is_blank(line: str) -> bool:
     return not line.replace('""', "").strip().strip(DELIMITERS + " ")
 
 
+def names_delimiter(line: str) -> bool:
+    """Excel takes a first line such as `sep=;` for an instruction, not a row."""
+    return line.startswith("sep=") and len(line.rstrip("\r\n")) == len("sep=;")
+
+
 def likely_delimiter(line: str) -> str:
     outside_quotes = "".join(line.split('"')[::2])
     return "\t" if "\t" in line else max(",;", key=outside_quotes.count)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from zhtag.cli.sources import Source
 from zhtag.errors import FileError
-from zhtag.text.delimited import DELIMITERS, UnclosedQuote, is_blank, read_record
+from zhtag.text.delimited import DELIMITERS, UnclosedQuote, is_blank, names_delimiter, read_record
 
 TOP_LINES = 100  # Where the headings may start. A payment app's statement has some 25 lines above them.
 _HEADING_LINES = 20  # Line breaks inside their cells may spread the headings over this many.
@@ -66,11 +66,11 @@ def find_headings(
                     log.warning("%s: leaving out what is above the headings on line %d", source, number)
                 return headings, islice(lines, headings.last_line - number, None)
             most_named = max(most_named, named, key=len)
-        has_title |= not is_blank(line) and not line.startswith("sep=")
+        has_title |= not is_blank(line) and not names_delimiter(line)
     missing = next(column for column in columns if column not in most_named)
     raise FileError(
-        f"{source}: no column {missing!r} (--column); the headings must be among the first {TOP_LINES} "
-        "lines, spell it exactly, and close each of their quotes"
+        f"{source}: no column {missing!r} (--column) in the first {TOP_LINES} lines; check its spelling and "
+        "case, and that the headings close their quotes"
     )
 
 

@@ -18,7 +18,7 @@ from zhtag.text.delimited import UnclosedQuote, read_record
 from zhtag.text.files import MAX_LINE
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
-_NEGATIVE = re.compile(r"-(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?", re.ASCII)
+_NEGATIVE = re.compile(r" *-\.?\d[\d.,\xa0 ]*([eE][-+]?\d+)?%?", re.ASCII)  # Also -1,234.50 and -3,50.
 _DIVIDER = "-----"
 _NOTE_CELLS = 2  # A note below a table fills at most its first two cells.
 _LISTS_OF_WORDS = ("words", "pos", "tags", "terms")  # Their items hold no spaces.

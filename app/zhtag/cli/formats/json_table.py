@@ -25,14 +25,14 @@ Places = dict[str, slice]  # Where a line has the values of some of its fields.
 
 def read_object(line: str, place: str) -> dict[str, Any]:
     expected = f"{place}: expected one JSON object on each line"
+    if not line.startswith("{"):
+        raise FileError(f"{expected}, not an array or other text")
     try:
-        record = json.loads(line)
+        record: dict[str, Any] = json.loads(line)
     except json.JSONDecodeError as error:
         raise FileError(f"{expected}: {error.msg}") from None
     except (ValueError, RecursionError):
         raise FileError(f"{expected}, with less nesting and shorter numbers") from None
-    if not isinstance(record, dict):
-        raise FileError(f"{expected}, not an array or a lone value")
     return record
 
 
