@@ -134,7 +134,7 @@ class Tagger:
 
     def prepare(self, texts: Sequence[str], task: Task[object]) -> Job:
         """All that comes before the network. A bad text or option fails here, before it can share a batch."""
-        return self.model.job(texts, task.heads(self.model), task.may_skip_clauses)
+        return self.model.job(task.readable(texts), task.heads(self.model), task.may_skip_clauses)
 
 
 @lru_cache(maxsize=2)  # A process pool unpickles its function for every task.

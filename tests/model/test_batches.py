@@ -1,16 +1,17 @@
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zhtag.model.batches import Job, WindowQueue, shared_places, width
-from zhtag.text.windows import Window
+from zhtag.model.batches import Job, WindowQueue, shared_places
 
 
 def job(*lengths):
-    return Job(
-        None,
-        [Window(length + 2, 1000 * at, 1000 * at + length, 0, 0) for at, length in enumerate(lengths)],
-        [],
-    )
+    windows = [(length + 2, 1000 * at, 1000 * at + length, 0, 0) for at, length in enumerate(lengths)]
+    return Job(None, np.array(windows, np.intp).reshape(-1, 5), [])
+
+
+def windows_of(parts):
+    return [(each, size, start) for each, windows in parts for size, start, *_ in windows.tolist()]
 
 
 def queue_of(*jobs):
@@ -23,26 +24,26 @@ def queue_of(*jobs):
 @given(st.lists(st.lists(st.integers(1, 126), max_size=20), max_size=12), st.integers(1, 2000))
 def test_every_window_runs_once_within_the_budget(lengths, budget):
     jobs = [job(*each) for each in lengths]
-    expected = {(each, window) for each in jobs for window in each.waiting}
+    expected = set(windows_of((each, each.windows) for each in jobs))
     queue, taken = queue_of(*jobs), []
     while queue:
         batch = queue.take(budget)
-        assert width(batch) == max(window.size for _, window in batch)
-        assert len(batch) == 1 or len(batch) * width(batch) <= budget
-        taken += batch
-        assert queue.tokens == sum(window.size for _, window in expected - set(taken))
+        assert batch.sizes == [size for _, size, _ in windows_of(batch.parts)]
+        assert len(batch) == 1 or len(batch) * max(batch.sizes) <= budget
+        taken += windows_of(batch.parts)
+        assert queue.tokens == sum(size for _, size, _ in expected - set(taken))
     assert len(taken) == len(expected) and set(taken) == expected
 
 
 def test_a_short_text_does_not_wait_for_long_documents():
     short = job(5)
     queue = queue_of(job(*[126] * 500), job(*[126] * 500), short)
-    assert short in dict(queue.take(768) + queue.take(768))
+    assert short in queue.take(768).jobs + queue.take(768).jobs
 
 
 def test_windows_of_a_length_go_together():
     queue = queue_of(*(job(length) for length in [126, 6] * 4))
-    assert [[window.size for _, window in queue.take(512)] for _ in range(2)] == [[128] * 4, [8] * 4]
+    assert [queue.take(512).sizes for _ in range(2)] == [[128] * 4, [8] * 4]
 
 
 @given(st.lists(st.integers(3, 128), min_size=1, max_size=60))

@@ -1,10 +1,12 @@
 """The promises, on arbitrary Unicode and a model whose answers are noise."""
 
+import orjson
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promises import check_entities, check_words
 from zhtag import Entry
+from zhtag.tasks.words import Segment
 
 PIECES = [
     *"林晓舟在北京。，aZ09.:-'@/ \t\n\r\u3000\u200b\u200d\u0301\ufe0f\u20e3\u0600\x00🇨🇳👍🏽👩ᄒ\u1161क\u094dः𠮷"
@@ -68,3 +70,13 @@ def test_a_dictionary_keeps_the_promises_in_any_order(tiny, text, data, mode):
     check_entities(text, result.entities)
     assert {entity.start for entity in result.entities} <= {start for start, _ in result.spans}
     assert result == tiny.analyze(text, dictionary=entries[::-1], dictionary_mode=mode)
+
+
+@settings(max_examples=200)
+@given(st.lists(TEXTS | st.text('a"\\\x01\x1a\x7fé\t', max_size=20), max_size=4))
+def test_the_cores_json_is_that_of_the_results(tiny, texts):
+    task = Segment(dictionary=["a\ta"], dictionary_mode="force")
+    for many in {True, len(texts) != 1}:
+        job = tiny.infer(texts, task)
+        expected = orjson.dumps(task.reply(task.answer(tiny.model, job), many))
+        assert orjson.loads(task.json(tiny.model, job, many)) == orjson.loads(expected)

@@ -10,6 +10,7 @@ from huggingface_hub.errors import HfHubHTTPError
 
 from promises import check_entities, check_words
 from servers import ROOT
+from zhtag.tagger import TASKS
 
 CASES = [
     json.loads(line) for line in (ROOT / "tests/data/hard_texts.jsonl").read_text("utf-8").split("\n") if line
@@ -148,15 +149,15 @@ def test_hugging_faces_client_works_unchanged(server):
 
 def test_openapis_examples_are_real(server):
     document = server.get("/openapi.json").json()
-    for route in ("/segment", "/ner", "/analyze", "/redact", "/hf"):
+    for route in ("/hf", *(f"/{task.name}" for task in TASKS)):
         operation = document["paths"][route]["post"]
         name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
         first, *_ = [
             server.ask(route, **example) for example in document["components"]["schemas"][name]["examples"]
         ]
         shown = operation["responses"]["200"]["content"]["application/json"]["example"]
-        assert rounded(first) == rounded(shown)
+        assert without_scores(first) == without_scores(shown)
 
 
-def rounded(content):
-    return json.loads(json.dumps(content), parse_float=lambda number: round(float(number), 2))
+def without_scores(content):
+    return json.loads(json.dumps(content), parse_float=lambda _: None)

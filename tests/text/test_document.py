@@ -113,15 +113,15 @@ def test_a_lone_surrogate_is_named():
 def test_windows_keep_each_unit_once(texts, size):
     document = encode(texts, IDS)
     counts = np.zeros(len(document.tokens), int)
-    for window in windows(document, size):
-        assert window.start <= window.keep_start < window.keep_end <= window.end
-        assert window.size <= size
-        counts[window.keep_start : window.keep_end] += 1
+    for length, start, end, keep_start, keep_end in windows(document, size):
+        assert start <= keep_start < keep_end <= end
+        assert length <= size
+        counts[keep_start:keep_end] += 1
     assert (counts[document.slots] == 1).all()
 
 
 def test_long_text_is_cut_after_sentences_and_a_long_sentence_overlaps():
     cut = windows(encode(["“甲乙丙丁。”" * 5], IDS), 18)
-    assert [(each.start, each.end) for each in cut] == [(0, 14), (14, 28), (28, 35)]
-    one, other = windows(encode(["甲" * 200], IDS), 128)
-    assert one.keep_end == other.keep_start == one.end - 15 == other.start + 15
+    assert cut[:, 1:3].tolist() == [[0, 14], [14, 28], [28, 35]]
+    (_, _, end, _, keep_end), (_, start, _, keep_start, _) = windows(encode(["甲" * 200], IDS), 128)
+    assert keep_end == keep_start == end - 15 == start + 15

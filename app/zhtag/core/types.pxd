@@ -5,7 +5,8 @@ ctypedef bint Flag
 ctypedef unsigned long long Key
 ctypedef float Float
 ctypedef double Double
-ctypedef float *Numbers  # The only kind of array that has no bounds checks.
+ctypedef float *Numbers  # These two have no bounds checks.
+ctypedef const char *Characters
 
 # Arrays, under the names that zhtag.text.arrays gives to numpy's.
 ctypedef unsigned char[::1] Bytes

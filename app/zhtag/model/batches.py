@@ -4,16 +4,14 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
 from itertools import islice
-from operator import attrgetter
 from typing import Protocol
 
 import numpy as np
 
-from zhtag.text.arrays import Floats, Ids
-from zhtag.text.document import CLS, SEP, Document
-from zhtag.text.windows import Window
+from zhtag.core.windows import put_tokens, take_logits
+from zhtag.text.arrays import Floats, Ids, Ints
+from zhtag.text.document import Document
 
-_size = attrgetter("size")
 _LOOKAHEAD = 64  # Jobs considered for a batch, beyond those that it has rows for.
 
 
@@ -35,19 +33,30 @@ class Runner(Protocol):
 class Job:
     """A document on its way through the model."""
 
-    def __init__(self, document: Document, windows: list[Window], heads: Sequence[str]) -> None:
+    def __init__(self, document: Document, windows: Ints | None, heads: Sequence[str]) -> None:
         self.document = document
         self.heads = heads
-        self.waiting = sorted(windows)  # Taken from the end.
-        self.tokens = sum(map(_size, windows))  # Of the waiting windows.
         self.logits: dict[str, Floats] = {}  # [token, label]
+        self.waiting: list[int] = []  # The sizes of the windows that have not run. The longest go first.
+        if windows is not None:
+            self.windows = windows.take(windows[:, 0].argsort(kind="stable"), axis=0)
+            self.waiting = self.windows[:, 0].tolist()
+        self.tokens = sum(self.waiting)
 
 
-Batch = list[tuple[Job, Window]]
+class Batch:
+    """Some windows of some jobs."""
 
+    def __init__(self) -> None:
+        self.parts: list[tuple[Job, Ints]] = []
+        self.sizes: list[int] = []
 
-def width(batch: Batch) -> int:
-    return batch[0][1].size
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(dict(self.parts))
 
 
 class WindowQueue:
@@ -71,19 +80,19 @@ class WindowQueue:
             self.tokens -= job.tokens
 
     def take(self, budget: int) -> Batch:
-        """Windows that pad to at most `budget` tokens, or one window. The first is the longest.
+        """Windows that pad to at most `budget` tokens, or one window.
 
         The job that has waited longest sets the width. Jobs with windows of about that width fill the rows
         in turn, then jobs with shorter ones. Those passed over are first in line for the next batch.
         """
-        size = next(iter(self._jobs)).waiting[-1].size
+        size = next(iter(self._jobs)).waiting[-1]
         rows = max(budget // size, 1)
         ahead = list(islice(self._jobs, rows + _LOOKAHEAD))
-        batch: Batch = []
+        batch = Batch()
         for shortest in (size * 2 // 3, 0):
             jobs = ahead
             while len(batch) < rows and (
-                jobs := [job for job in jobs if job.waiting and shortest <= job.waiting[-1].size <= size]
+                jobs := [job for job in jobs if job.waiting and shortest <= job.waiting[-1] <= size]
             ):
                 share = max((rows - len(batch)) // len(jobs), 1)
                 for job in jobs[: rows - len(batch)]:
@@ -91,10 +100,12 @@ class WindowQueue:
         return batch
 
     def _serve(self, job: Job, count: int, batch: Batch) -> None:
-        taken = job.waiting[: -count - 1 : -1]
-        del job.waiting[-count:]
-        batch += [(job, window) for window in taken]
-        tokens = sum(map(_size, taken))
+        left = max(len(job.waiting) - count, 0)
+        taken = job.waiting[left:]
+        batch.parts.append((job, job.windows[left : len(job.waiting)]))
+        batch.sizes += taken
+        del job.waiting[left:]
+        tokens = sum(taken)
         job.tokens -= tokens
         self.tokens -= tokens
         if job.waiting:
@@ -118,21 +129,28 @@ def shared_places(sizes: Sequence[int], row_size: int) -> list[int]:
 
 def run_batch(session: Runner, batch: Batch) -> int:
     """Runs the model and gives each job its logits. Returns how many tokens ran, with the padding."""
-    row_size = width(batch)
-    places: Sequence[int] = range(0, len(batch) * row_size, row_size)
-    if session.shares_rows:
-        places = shared_places([window.size for _, window in batch], row_size)
-    tokens = np.zeros((max(places) // row_size + 1) * row_size, np.int32)
-    for place, (job, (size, start, end, _, _)) in zip(places, batch, strict=True):
-        tokens[place], tokens[place + size - 1] = CLS, SEP
-        tokens[place + 1 : place + size - 1] = job.document.tokens[start:end]
-    heads = list({head for job in dict(batch) for head in job.heads})
+    row_size = max(batch.sizes)
+    if session.shares_rows and len(batch) > 1:
+        places = np.array(shared_places(batch.sizes, row_size))
+    else:
+        places = np.arange(0, len(batch) * row_size, row_size)
+    tokens = np.zeros((places.max() // row_size + 1) * row_size, np.int32)
+    placed, done = [], 0
+    for job, windows in batch.parts:
+        own_places = places[done : done + len(windows)]
+        put_tokens(job.document, windows, own_places, tokens)
+        placed.append((job, windows, own_places))
+        done += len(windows)
+
+    heads = list({head for job in batch.jobs for head in job.heads})
     outputs = session.run(tokens.reshape(-1, row_size), heads)
-    logits = {head: each.reshape(len(tokens), -1) for head, each in zip(heads, outputs, strict=True)}
-    for place, (job, (_, start, _, low, high)) in zip(places, batch, strict=True):
-        shift = place + 1 - start
+    logits = {
+        head: np.ascontiguousarray(each).reshape(len(tokens), -1)
+        for head, each in zip(heads, outputs, strict=True)
+    }
+    for job, windows, own_places in placed:
         for head in job.heads:
             if head not in job.logits:  # Zeros, since no window covers some of the whitespace.
-                job.logits[head] = np.zeros((len(job.document.tokens), logits[head].shape[1]), np.float32)
-            job.logits[head][low:high] = logits[head][low + shift : high + shift]
+                job.logits[head] = np.zeros((job.document.token_count, logits[head].shape[1]), np.float32)
+            take_logits(logits[head], windows, own_places, job.logits[head])
     return len(tokens)

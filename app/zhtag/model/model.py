@@ -59,7 +59,7 @@ class Model:
         document = self._reader.read(texts)
         heads = self.session_heads(heads)
         if not heads or not document.size:
-            return Job(document, [], heads)
+            return Job(document, None, heads)
         if may_skip and self.name_network and heads == self.name_network.heads:
             return self._job_for_names(document, self.name_network)
         return Job(document, windows(document, self.manifest.window), heads)

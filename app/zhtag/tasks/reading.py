@@ -11,7 +11,7 @@ from zhtag.rules.dictionary import NO_MATCHES, Matches, find_matches, non_words
 from zhtag.tasks.cutting import Cutter, GapCutter, TagCutter, bounds_without
 from zhtag.tasks.spans import Ranges, Span
 from zhtag.tasks.task import DictionaryTask
-from zhtag.text.arrays import Bytes, Floats, covered
+from zhtag.text.arrays import Bytes, Floats, Ints, covered
 from zhtag.text.edges import FREE, JOIN, WORD_CUT
 
 # With a smaller chance of a word's edge, the model is sure that a place lies inside a word.
@@ -62,9 +62,13 @@ class Reading:
         return self._cuts[head]
 
     def words_under(self, head: str, edges: Bytes) -> Ranges:
-        cutter = self._cutter(head)
-        bounds = bounds_without(self.non_words, cutter, edges) if self.non_words else cutter.bounds(edges)
+        bounds = self.bounds(head, edges)
         return bounds[:-1], bounds[1:]
+
+    def bounds(self, head: str, edges: Bytes) -> Ints:
+        """Where each word starts, and then where the last one ends."""
+        cutter = self._cutter(head)
+        return bounds_without(self.non_words, cutter, edges) if self.non_words else cutter.bounds(edges)
 
     def _cutter(self, head: str) -> Cutter:
         network = self.model.word_network

@@ -1,8 +1,10 @@
 """What every task is: a frozen record of its options, and its steps before and after the network."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+import orjson
 
 from zhtag.model.batches import Job
 from zhtag.model.model import Model
@@ -40,6 +42,10 @@ class Task(Generic[R]):
         """For `__post_init__`: puts an option in the one, hashable form that the steps expect."""
         object.__setattr__(self, name, value)
 
+    def readable(self, texts: Sequence[str]) -> Sequence[str]:
+        """The texts as the model should read them."""
+        return texts
+
     def heads(self, model: Model) -> list[str]:
         """The heads whose answers it needs. Raises InputError if this model cannot do what is asked."""
         return []
@@ -48,9 +54,12 @@ class Task(Generic[R]):
         """A result for each text of the job, whose heads have run."""
         raise NotImplementedError
 
-    def reply(self, results: list[Any], many: bool) -> dict[str, object]:
+    def reply(self, results: list[Any], many: bool) -> object:
         """The JSON that answers a request for `text`, or for `many` texts."""
         return {"results": list(map(json_fields, results))} if many else json_fields(results[0])
+
+    def json(self, model: Model, job: Job, many: bool) -> bytes:
+        return orjson.dumps(self.reply(self.answer(model, job), many))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, ClassVar
 
+from zhtag.core.replies import words_json
 from zhtag.errors import InputError
 from zhtag.model.batches import Job
 from zhtag.model.model import Model
@@ -77,6 +78,13 @@ class Segment(DictionaryTask[Segmentation]):
             for result, text in zip(results, job.document.texts, strict=True):
                 result.tags = _bmes_tags(result.spans, length(text, self.offsets))
         return results
+
+    def json(self, model: Model, job: Job, many: bool) -> bytes:
+        asks_for_more = self.pos or self.tags or self.terms or self.offsets != "codepoint"
+        if asks_for_more or self.granularity not in model.word_heads:
+            return super().json(model, job, many)
+        reading = Reading(self, model, job)
+        return words_json(job.document, reading.bounds(self.granularity, reading.edges), many)
 
 
 def segmentations(

@@ -108,10 +108,10 @@ class Batcher:
                 self._changed.wait_for(lambda: self._queue or self._stopping, timeout)
                 if self._stopping:
                     return
-                batch = self._take() if self._queue else []
+                batch = self._take() if self._queue else Batch()
             failure = self._attempt(batch)
             with self._changed:
-                ended = [job for job in dict(batch) if failure or not job.waiting]
+                ended = [job for job in batch.jobs if failure or not job.waiting]
                 for job in ended:
                     self._queue.drop(job)
                 self._metrics.queue_tokens.set(self._queue.tokens)
@@ -122,7 +122,7 @@ class Batcher:
     def _take(self) -> Batch:
         batch = self._queue.take(self.batch_tokens)
         now = time.perf_counter()
-        for job in dict(batch):
+        for job in batch.jobs:
             ticket = self._tickets[job]
             if ticket.queued_at is not None:
                 self._metrics.queue_duration.observe(now - ticket.queued_at)

@@ -4,9 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import orjson
+
+from zhtag.errors import InputError
 from zhtag.model.batches import Job
 from zhtag.rules import RECOGNISERS
 from zhtag.service.engine.batcher import Batcher
@@ -16,8 +20,10 @@ from zhtag.service.engine.metrics import Metrics
 from zhtag.service.engine.refusals import Refusal, over_limit
 from zhtag.service.engine.reloading import WatchedDictionary
 from zhtag.service.settings import Settings
-from zhtag.tagger import Tagger
+from zhtag.tagger import TASKS, Tagger
 from zhtag.tasks.entities.task import Ner
+from zhtag.tasks.options import declared_options
+from zhtag.tasks.redaction.task import Redact
 from zhtag.tasks.search import INDEX
 from zhtag.tasks.task import DictionaryTask, Task
 from zhtag.tasks.words import Segment
@@ -28,7 +34,7 @@ _INLINE_TOKENS = 1000
 _GROUP_TOKENS = 4000
 # Longer requests have threads of their own, so that an article never waits behind books.
 _LONG_TOKENS = 20_000
-_SAMPLE = "三月五日在北京市海淀区付了十元，电话010-62751234"
+_SAMPLE = "三月五日在北京市海淀区付了十元，电话010-62751234，见https://example.com"
 
 T = TypeVar("T")
 
@@ -79,7 +85,11 @@ class Service:
     def _warm_up(self) -> None:
         self.batcher.warm_up()
         # These load their patterns and word lists on first use, which would stall the event loop.
-        self.tagger.run([_SAMPLE], Ner(schema=tuple(RECOGNISERS)))
+        for kind in TASKS:
+            with suppress(InputError):  # This model lacks the task's heads.
+                self.tagger.run([_SAMPLE], kind())
+        self.tagger.run([_SAMPLE], self._task(Ner, {"schema": tuple(RECOGNISERS), "dictionary": ["十元"]}))
+        self._task(Redact, {})  # Refuses a bad --pattern now.
         if INDEX in self.tagger.granularities:
             self.tagger.run([_SAMPLE], Segment(granularity=INDEX, terms=True))
 
@@ -119,12 +129,9 @@ class Service:
             await asyncio.sleep(0.02)
 
     async def answer(
-        self,
-        texts: Sequence[str],
-        kind: type[Task[R]],
-        options: Mapping[str, Any],
-        render: Callable[[Task[R], list[R]], T],
-    ) -> T:
+        self, texts: Sequence[str], kind: type[Task[Any]], options: Mapping[str, Any], many: bool
+    ) -> bytes:
+        """The reply's JSON."""
         characters = self._check_limits(texts)
         size = characters + SPECIAL_TOKENS * len(texts)
         # Refusing on this estimate, before the work of preparing, keeps a 429 prompt under overload.
@@ -132,23 +139,21 @@ class Service:
 
         work = size + sum(map(_characters_in, options.values()))
         if work <= _INLINE_TOKENS:
-            task = self._task(kind, options)
-            reply = render(task, await self._answer_short(texts, size, task))
+            reply = await self._answer_short(texts, size, self._task(kind, options), many)
         else:
             threads = self._long_work if work > _LONG_TOKENS else self._short_work
             task, job = await self._aside(threads, size, lambda: self._prepare(texts, kind, options))
             self.batcher.check_room(job.tokens)
             await self.batcher.run(job)
-            model = self.tagger.model
-            reply = await self._aside(threads, size, lambda: render(task, task.answer(model, job)))
+            reply = await self._aside(threads, size, lambda: task.json(self.tagger.model, job, many))
         self.metrics.characters.inc(characters)
         return reply
 
-    async def _answer_short(self, texts: Sequence[str], size: int, task: Task[R]) -> list[R]:
+    async def _answer_short(self, texts: Sequence[str], size: int, task: Task[Any], many: bool) -> bytes:
         model = self.tagger.model
         if model.session_heads(task.heads(model)):
-            return await self._grouper.tag(texts, size, task)
-        return self.tagger.run(texts, task)  # Quicker than queueing it.
+            return orjson.dumps(task.reply(await self._grouper.tag(texts, size, task), many))
+        return task.json(model, self.tagger.prepare(texts, task), many)  # Quicker than queueing it.
 
     def _task(self, kind: type[Task[R]], options: Mapping[str, Any]) -> Task[R]:
         """A request's options, over the service's own."""
@@ -156,6 +161,8 @@ class Service:
         if issubclass(kind, DictionaryTask):
             served["dictionary_mode"] = self.settings.dictionary_mode
             served["served_dictionary"] = self.dictionary.current
+        if self.settings.pattern and "patterns" in declared_options(kind):
+            served["patterns"] = self.settings.pattern
         return kind(**served | dict(options))
 
     def _prepare(

@@ -1,5 +1,6 @@
 """POST /hf: Hugging Face's token-classification protocol."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from fastapi import FastAPI
@@ -11,7 +12,6 @@ from zhtag.service.http.requests import Strict
 from zhtag.service.http.tagging import add_tagging_route, json_reply
 from zhtag.tasks.entities.task import Ner
 from zhtag.tasks.results import Recognition
-from zhtag.tasks.task import Task
 
 Strings = Annotated[list[str], Field(fail_fast=True)]
 
@@ -42,38 +42,47 @@ class HfEntity(BaseModel):
     end: int
 
 
-def _elements(result: Recognition, grouped: bool, ignored: set[str]) -> list[dict[str, object]]:
-    elements: list[dict[str, object]] = []
-    for entity in result.entities:
-        if entity.label in ignored:
-            continue
-        if grouped:
-            pieces = [("entity_group", entity.label, entity.text, entity.start)]
-        else:
-            pieces = [
-                ("entity", f"{'I' if index else 'B'}-{entity.label}", character, entity.start + index)
-                for index, character in enumerate(entity.text)
+@dataclass(frozen=True, kw_only=True)
+class _TokenClassification(Ner):
+    grouped: bool = True
+    ignored: frozenset[str] = frozenset()
+
+    def reply(self, results: list[Any], many: bool) -> object:
+        lists = list(map(self._elements, results))
+        return lists if many else lists[0]
+
+    def _elements(self, result: Recognition) -> list[dict[str, object]]:
+        elements: list[dict[str, object]] = []
+        for entity in result.entities:
+            if entity.label in self.ignored:
+                continue
+            if self.grouped:
+                pieces = [("entity_group", entity.label, entity.text, entity.start)]
+            else:
+                pieces = [
+                    ("entity", f"{'I' if index else 'B'}-{entity.label}", character, entity.start + index)
+                    for index, character in enumerate(entity.text)
+                ]
+            elements += [
+                {key: label, "score": entity.score, "word": word, "start": start, "end": start + len(word)}
+                for key, label, word, start in pieces
+                if label not in self.ignored
             ]
-        elements += [
-            {key: label, "score": entity.score, "word": word, "start": start, "end": start + len(word)}
-            for key, label, word, start in pieces
-            if label not in ignored
-        ]
-    return elements
+        return elements
 
 
 def add_hf(app: FastAPI, service: Service) -> None:
     async def token_classification(body: HfRequest) -> Response:
         """Entities, for `huggingface_hub.InferenceClient(model="http://…/hf").token_classification`."""
         parameters = body.parameters or HfParameters()
-        grouped, ignored = parameters.aggregation_strategy != "none", set(parameters.ignore_labels or ())
-
-        def render(_: Task[Recognition], results: list[Recognition]) -> Response:
-            lists = [_elements(result, grouped, ignored) for result in results]
-            return json_reply(lists[0] if isinstance(body.inputs, str) else lists)
-
+        options = {
+            "schema": parameters.schema_,
+            "grouped": parameters.aggregation_strategy != "none",
+            "ignored": frozenset(parameters.ignore_labels or ()),
+        }
+        many = not isinstance(body.inputs, str)
         texts = [body.inputs] if isinstance(body.inputs, str) else body.inputs
-        return await service.answer(texts, Ner, {"schema": parameters.schema_}, render)
+        return json_reply(await service.answer(texts, _TokenClassification, options, many))
 
-    example = [{"entity_group": "LOC", "score": 0.9999, "word": "北京", "start": 2, "end": 4}]
+    example = [{"entity_group": "LOC", "score": 0.98, "word": "北京", "start": 2, "end": 4}]
     add_tagging_route(app, "/hf", token_classification, list[HfEntity] | list[list[HfEntity]], example)

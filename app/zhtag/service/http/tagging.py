@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import orjson
 from fastapi import FastAPI
 from starlette.responses import Response
 
@@ -46,8 +45,8 @@ def add_tagging_route(app: FastAPI, path: str, endpoint: Any, reply: Any, exampl
     )
 
 
-def json_reply(content: object) -> Response:
-    return Response(orjson.dumps(content), media_type="application/json")
+def json_reply(content: bytes) -> Response:
+    return Response(content, media_type="application/json")
 
 
 def _plain(value: object) -> object:
@@ -63,16 +62,10 @@ def _options(body: TextRequest) -> dict[str, Any]:
 
 
 def _add_task(app: FastAPI, service: Service, kind: type[Task[Any]]) -> None:
-    def one(task: Task[Any], results: list[Any]) -> Response:
-        return json_reply(task.reply(results, many=False))
-
-    def many(task: Task[Any], results: list[Any]) -> Response:
-        return json_reply(task.reply(results, many=True))
-
     async def endpoint(body: TextRequest) -> Response:
-        if body.text is not None:
-            return await service.answer([body.text], kind, _options(body), one)
-        return await service.answer(body.texts or [], kind, _options(body), many)
+        many = body.text is None
+        texts = (body.texts or []) if body.text is None else [body.text]
+        return json_reply(await service.answer(texts, kind, _options(body), many))
 
     # FastAPI documents a route from these.
     endpoint.__name__, endpoint.__doc__ = kind.name, kind.__doc__
