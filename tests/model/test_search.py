@@ -1,7 +1,5 @@
-import re
-import sqlite3
 from dataclasses import replace
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -75,28 +73,40 @@ def test_terms_fold_width_case_and_script(tiny):
     assert tiny.analyze("GPU").terms is tiny.segment("GPU").terms is None
 
 
-def test_the_guide_runs_on_sqlite():
-    guide = (Path(__file__).parents[2] / "docs/search.md").read_text("utf-8")
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], names)
-    add, search = names["add"], names["search"]
-    try:
-        texts = [
-            "上海市浦东新区人民法院拍卖一批运动鞋",
-            "出售ＩＰＨＯＮＥ15Pro，限臺北自取",
-            '他说"C++ OR Go"',
-        ]
-        add(texts)
-        for query, found in [
-            ("浦东 法院", 0),
-            ("运动", 0),
-            ("iphone", 1),
-            ("台北", 1),
-            ("15", 1),
-            ('"go" OR', 2),
-        ]:
-            assert search(query) == [texts[found]]
-        assert search("浦东 台北") == search("拍卖北京") == search("") == search("，") == []
-    finally:
-        assert isinstance(names["db"], sqlite3.Connection)
-        names["db"].close()
+@pytest.mark.parametrize(
+    ("text", "queries"),
+    [
+        ("如何申请退货运费险", "运费险 退货运费"),
+        ("二甲双胍缓释片的用法用量", "缓释片 二甲双胍"),
+        ("华为Mate60Pro支持卫星通话", "Mate60 mate60pro 华为mate"),
+        ("滙豐銀行帳號被凍結，請聯絡衞生署", "账号 卫生署 汇丰"),
+        ("2024年度报告：罚款20万元", "2024年 万元 20万"),
+        ("白色T恤v3.5版", "T恤 3.5"),
+    ],
+)
+def test_an_index_has_a_querys_terms(tagger, text, queries):
+    index = set(tagger.segment(text, granularity="index", terms=True).terms)
+    for query in tagger.segment(queries.split(), granularity="query", terms=True):
+        assert query.terms and set(query.terms) <= index
+
+
+def test_an_index_lacks_a_listed_word_that_cuts_a_word(tagger):
+    assert "和服" not in tagger.segment("我们提供产品和服务", granularity="index").words
+    assert tagger.segment("和服", granularity="query").words == ["和服"]
+
+
+def test_a_query_keeps_entries_and_drops_punctuation(tiny):
+    result = tiny.segment(["“青禾X1”，QX3.5？", "，", ""], granularity="query", dictionary=["青禾x1"])
+    assert [each.words for each in result] == [["青禾X1", "QX", "3.5"], [], []]
+
+
+@given(
+    st.text("林晓舟在北京大学衞aZ09.，👍🏽 \n", max_size=40),
+    st.sampled_from([None, ["北京大", NotAWord("大学")]]),
+)
+def test_a_query_finds_itself_and_loses_no_letter(tagger, tiny, text, dictionary):
+    for model in (tagger, tiny):
+        query = model.segment(text, granularity="query", dictionary=dictionary)
+        assert all(one[1] <= other[0] for one, other in pairwise(query.spans))
+        assert list(filter(str.isalnum, "".join(query.words))) == list(filter(str.isalnum, text))
+        assert set(query.spans) <= set(model.segment(text, granularity="index", dictionary=dictionary).spans)

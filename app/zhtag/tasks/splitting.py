@@ -12,7 +12,7 @@ from zhtag.errors import InputError
 from zhtag.model.batches import Job
 from zhtag.model.model import Model
 from zhtag.tasks.options import Option
-from zhtag.tasks.search import listed_words
+from zhtag.tasks.search_parts import lexicon_words
 from zhtag.tasks.sentences import CLOSERS, OPENERS, sentence_ends
 from zhtag.tasks.slices import slices
 from zhtag.tasks.spans import Ranges
@@ -91,7 +91,7 @@ def _merits(document: Document, inner_ends: Bools, lexicon: Lexicon | None) -> B
     """How good a place each edge is for a cut. The lexicon stands in for the model's words."""
     merits = np.full(len(document.edges), _UNKNOWN, np.uint8)
     if lexicon is not None:
-        starts, ends = listed_words(document, lexicon)
+        starts, ends = lexicon_words(document, lexicon)
         merits[starts] = merits[ends] = _BETWEEN_WORDS
         merits[covered(starts + 1, ends, len(merits))] = _IN_WORD
     merits[1:][IS_DIGIT[document.shapes]] = _IN_WORD  # A number keeps its unit.

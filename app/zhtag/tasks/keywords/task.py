@@ -79,7 +79,7 @@ class FindKeywords(DictionaryTask[Keywords]):
         return [*model.word_heads, *_ENTITIES.entity_heads(model), *tags, *dictionary_heads(self, model)]
 
     def answer(self, model: Model, job: Job) -> list[Keywords]:
-        if not len(job.document.slots):
+        if not job.document.size:
             return [Keywords([]) for _ in job.document.texts]
         reading = Reading(self, model, job)
         (starts, ends), is_name = _whole_words(reading)
