@@ -39,17 +39,12 @@ def main() -> None:
         row("/segment, single sentences, 16 clients", (this, other), singles, 16)
 
     # Both take the other's model. An edge network would answer /segment without the session.
-    model = "--model", options.other / "models/fast"
-    replay = options.other / "benchmarks/replay.py"
-    with (
-        Running(*REPLAY, *model) as this,
-        Running(replay, *model, checkout=options.other) as other,
-        off_the_servers_core(),
-    ):
+    replay = *REPLAY, "--model", options.other / "models/fast"
+    with Running(*replay) as this, Running(*replay, checkout=options.other) as other, off_the_servers_core():
         for server in (this, other):
             drive(server.port, lists(texts, 256), 1)  # Records the logits.
         for route in ("/segment", "/ner"):
-            row(f"{route} without the model, lists", (this, other), partial(lists, size=1024, route=route), 2)
+            row(f"{route} without the model, lists", (this, other), partial(lists, size=1024, route=route), 1)
         row("/segment without the model, 128 clients", (this, other), singles, 128)
 
 

@@ -102,7 +102,7 @@ def test_a_failure_is_logged_under_its_requests_id(tiny_folder, caplog):
     with GatedServer(tiny_folder) as server:
         server.failing = True
         reply = server.post("/ner", text="下雨")
-        server.failing, server.service.tagger.finish = False, None
+        server.failing, server.service.tagger.prepare = False, None
         crash = server.post("/ner", text="下雨")
         server.service.metrics.render = None
         assert server.get("/metrics", headers={"X-Request-ID": "m"}).headers["X-Request-ID"] == "m"

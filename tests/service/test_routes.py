@@ -79,7 +79,9 @@ def test_each_option_reaches_the_tagger(server, tagger, route, options, repeats)
     expected = {
         name: value for name, value in asdict(getattr(tagger, route)(text, **options)).items() if value
     }
-    assert rounded(server.ask(f"/{route}", text=text, **options)) == rounded(expected)
+    assert server.ask(f"/{route}", text=text, **options) == json.loads(
+        json.dumps(expected), parse_float=roughly
+    )
 
 
 def test_only_a_fixed_value_has_the_key(server):
@@ -157,6 +159,10 @@ def test_openapis_examples_are_real(server):
         ]
         shown = operation["responses"]["200"]["content"]["application/json"]["example"]
         assert without_scores(first) == without_scores(shown)
+
+
+def roughly(number):
+    return pytest.approx(float(number), abs=0.01)
 
 
 def without_scores(content):

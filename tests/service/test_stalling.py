@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from servers import GatedServer, raw_request, read_replies, wait_for
 from zhtag.service.http.bodies import holds_more_values
+from zhtag.tasks.entities.task import Ner
 
 LAUGHS = ["哈" * length for length in range(1, 101)]
 TRICKY = st.text('"\\,[{a哈', max_size=6)
@@ -63,17 +64,17 @@ def test_a_dictionary_of_repeats_gives_the_longest_matches(guarded):
     assert guarded.ask("/segment", text="哈" * 20_000, dictionary=LAUGHS)["words"] == [LAUGHS[-1]] * 200
 
 
-def test_long_requests_delay_no_short_ones_and_count_until_their_work_ends(tiny_folder):
+def test_long_requests_delay_no_short_ones_and_count_until_their_work_ends(tiny_folder, monkeypatch):
     with GatedServer(tiny_folder, max_queue_tokens=70_000) as server:
-        finish, entered, release = server.service.tagger.finish, threading.Semaphore(0), threading.Event()
+        answer, entered, release = Ner.answer, threading.Semaphore(0), threading.Event()
 
-        def slow_on_long_texts(job, query):
+        def slow_on_long_texts(task, model, job):
             if len(job.document.tokens) > 20_000:
                 entered.release()
                 release.wait(60)
-            return finish(job, query)
+            return answer(task, model, job)
 
-        server.service.tagger.finish = slow_on_long_texts
+        monkeypatch.setattr(Ner, "answer", slow_on_long_texts)
         long = {"text": "哈" * 30_000, "dictionary": LAUGHS, "schema": "pii"}
         for _ in range(2):
             with server.send_raw("/ner", **long):
@@ -81,7 +82,10 @@ def test_long_requests_delay_no_short_ones_and_count_until_their_work_ends(tiny_
         wait_for(lambda: server.service.in_flight == 0)
         assert server.post("/ner", **long).status_code == 429
         for text in ("下雨了", "下雨了" * 500):
-            assert "雨了" in server.ask("/segment", text=text, dictionary=["雨了"])["words"]
+            assert (
+                "雨了"
+                in server.ask("/segment", text=text, dictionary=["雨了"], dictionary_mode="force")["words"]
+            )
         release.set()
         wait_for(lambda: server.post("/ner", **long).is_success)
 
