@@ -19,7 +19,7 @@ from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
 
 MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")
 NUMBERED_PARTS = {"roadno", "subroadno", "houseno", "roomno"}
-MEDICAL_WORD = re.compile(r"^(\S+)\s+nh[dm]\s", re.MULTILINE)  # HanLP's tags for diseases and drugs.
+MEDICAL_TAGS = {"Diseases (HanLP)": "nhd", "Drugs and their brands (HanLP)": "nhm"}
 
 
 class Labelled(NamedTuple):
@@ -57,10 +57,11 @@ def addresses(path: Path, dev: bool) -> list[Labelled]:
     return labelled
 
 
-def medical_words(dev: bool) -> list[str]:
+def medical_words(tag: str, dev: bool) -> list[str]:
     names = ("wordlists/hanlp-core.txt", "wordlists/hanlp-supplement.txt")
     lists = [fetch(catalogue()[name], default_cache()).read_text("utf-8") for name in names]
-    return sorted(set(MEDICAL_WORD.findall("\n".join(lists))))[0 if dev else 1 :: 2]
+    tags = dict(re.findall(r"^(\S+)\s+(nh[dm])\s", "\n".join(lists), re.MULTILINE))
+    return [word for word in sorted(tags)[0 if dev else 1 :: 2] if tags[word] == tag]
 
 
 def recall(tagger: Tagger, name: str, labelled: Sequence[Labelled], verbose: bool) -> None:
@@ -92,32 +93,26 @@ def recall(tagger: Tagger, name: str, labelled: Sequence[Labelled], verbose: boo
 def harm(tagger: Tagger, name: str, terms: Sequence[str], verbose: bool) -> None:
     frames = ("病历里写着{}，请核对。", "关于{}，医生已经解释过了。", "{}")
     texts = [frames[index % len(frames)].format(term) for index, term in enumerate(terms)]
-    touched = [
-        result.text for text, result in zip(texts, tagger.redact(texts), strict=True) if result.text != text
-    ]
+    touched = [term for term, result in zip(terms, tagger.redact(texts), strict=True) if result.entities]
     if verbose:
-        print(
-            "touched:",
-            *(text for text, each in zip(texts, tagger.redact(texts), strict=True) if each.entities),
-        )
+        print("touched:", *touched)
     print(f"| {name} | {len(terms):,} | {len(touched)} | {len(touched) / len(terms):.2%} |")
 
 
 def labelled_sets(options: argparse.Namespace) -> Iterator[tuple[str, list[Labelled]]]:
     split = "dev" if options.dev else "test"
-    yield "Names in news (AISHELL-NER)", people(f"modern/aishell-{split}.txt")
     yield "Names in Weibo posts (CMNER)", people(f"modern/cmner-{split}.txt")
     if options.addresses:
         yield "Typed addresses", addresses(options.addresses, options.dev)
     if not options.dev:
+        yield "Names in news (AISHELL-NER)", people("modern/aishell-test.txt")
         yield "Names in conversations", written("conversations.txt")
         yield "Support tickets", written("tickets.txt")
         yield "Forms, logs and records", written("records.txt")
 
 
-def cost(tagger: Tagger, count: int) -> None:
-    """The best of seven rounds, in each of which every call has a turn."""
-    sentences = [each.text for each in gold_sentences(None)[:count]]
+def cost(tagger: Tagger, kind: str, sentences: list[str]) -> None:
+    """The best of five rounds, in each of which every call has a turn."""
     calls: dict[str, Callable[[], object]] = {
         "`ner`": lambda: tagger.ner(sentences),
         "with `pii`": lambda: tagger.ner(sentences, schema=["pii", "ner"]),
@@ -125,12 +120,12 @@ def cost(tagger: Tagger, count: int) -> None:
         "`redact`": lambda: tagger.redact(sentences),
     }
     best = dict.fromkeys(calls, float("inf"))
-    for _ in range(7):
+    for _ in range(5):
         for name, call in calls.items():
             start = time.process_time()
             call()
             best[name] = min(best[name], time.process_time() - start)
-    print("\n| Call | CPU time for a character | Over `ner` alone |\n|---|---|---|")
+    print(f"\n| Call, on {kind} | CPU time for a character | Over `ner` alone |\n|---|---|---|")
     for name, seconds in best.items():
         each, more = seconds / sum(map(len, sentences)) * 1e6, seconds / best["`ner`"] - 1
         print(f"| {name} | {each:.2f} µs | {more:+.0%} |")
@@ -157,12 +152,14 @@ def main() -> None:
     for name, labelled in labelled_sets(options):
         recall(tagger, name, labelled, options.verbose)
     print("\n| Medical terms | Terms | Touched | Share |\n|---|---|---|---|")
-    harm(tagger, "HanLP's diseases and drugs", medical_words(options.dev), options.verbose)
+    for name, tag in MEDICAL_TAGS.items():
+        harm(tagger, name, medical_words(tag, options.dev), options.verbose)
     if not options.dev:
         terms = Path(__file__).with_name("medical_terms.txt").read_text("utf-8").split()
         harm(tagger, "Chosen to look like names", terms, options.verbose)
     if options.sentences:
-        cost(tagger, options.sentences)
+        cost(tagger, "news", [each.text for each in gold_sentences(None)[: options.sentences]])
+        cost(tagger, "tickets", [each.text for each in written("tickets.txt")] * 5)
 
 
 if __name__ == "__main__":

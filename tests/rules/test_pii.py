@@ -164,6 +164,9 @@ Mr. {PER:Wang}, this is {PER:Li Na}. {PER:Xiaoming Zhang} and {PER:Tom Smith} us
 {ADDRESS:温州市鹿城区示例北路68}，{ADDRESS:杭州市滨江区示例路967号青禾科技有限公司}
 {PHONE:1 3 9 1 2 3 4 5 6 7 8}，{PHONE:139/1234/5678}，wx{PHONE:13912345678}，{PHONE:139一二三四5678}，{PHONE:138****5678}
 {PHONE:0912345678}，{PHONE:02-2345-6789}，{PHONE:(852) 9123 4567}，{ID_CARD:A123456(3)}，{ID_CARD:A123456789}，價格5000 6000
+[2024-05-01 10:00] {PER:张小北}: 你好，客服{PER:小美}，联系人:{PER:张三}/{PER:李四}，'first_name': '{PER:Wei}'
+{PER:高峰} 10:02 密码我改成{SECRET:123456}了，支付密码是{SECRET:八八零九一二}，password is {SECRET:hunter2}
+方法：我是{BIRTHDAY:90年5月20号}的生日，送到{ADDRESS:国贸三期B座56层前台}，{PHONE:13 9123 45678}，我姓{PER:邵}
 md5=a13912345678ff3e9b0c4d5e6f7a8b9c，查订单{PHONE:13912345678}，{ID_CARD:110105194912310021}
 """
 MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")

@@ -75,7 +75,7 @@ _SURE = re.compile(
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
     rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍]{_ONE_MORE})"
     rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_ONE_MORE}"
-    rf"|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
+    rf"|[一-鿿][a-z]座{_ONE_MORE}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
 )
 _PLACE_AND_NUMBER = re.compile(
     rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}|[镇乡里道条坊区])[ _-]?"
@@ -86,7 +86,7 @@ _FIELD_LINK = re.compile(r"""(?:改[成为到]|[是为在于:=， \t"'】\]]){0,
 _AFTER_A_PHONE = re.compile("[ \t，,;]{0,3}(?=[一-鿿]{4})")
 _BETWEEN_PARTS = f"[ ，,/-](?<=[省市区县{_PLACE}].)(?={_PLACE}|[一-鿿]{{1,6}}[市区县镇乡路街])"
 _FIELD = re.compile(f"(?:{_PLACE}|{_LETTER}|[0-9]{{1,5}}(?![0-9])|{_BETWEEN_PARTS}){{4,60}}")
-_LAST_PART = re.compile(rf".+(?:{_ROAD}|{_ESTATE}|{_TOWN}|{_VILLAGE}|[口边面近旁])")
+_LAST_PART = re.compile(rf".+(?:{_ROAD}|{_ESTATE}|{_TOWN}|{_VILLAGE}|[组口边面近旁])")
 _IN_ENGLISH = re.compile(
     r"(?:(?:flat|room|rm|unit|apt|no)\.? ?[0-9a-z-]{1,6},? |[0-9]{1,5}[a-z]?,? )[0-9a-z ,./'-]{0,80}"
     r"\b(?:road|rd|street|st|avenue|ave|lane)\b(?:\.?, [a-z][a-z ]{2,20}[a-z](?![a-z@:=])){0,4}"

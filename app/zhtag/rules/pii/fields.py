@@ -9,8 +9,8 @@ from zhtag.rules.pii.cues import CUED, Cue, Cues
 
 _MARKS = r"""[ \t:=#>"'“「【(\[*`]"""
 _WORDS = (
-    r"号码?|编号|码|[_ -]?(?:no\.?|number|id)(?![a-z])|\([^()\n]{1,8}\)|[】\]]|就?是|为|叫| is "
-    "|已?经?被?(?:[修更]?改|换|设置?|重置|初始化)[成为]?了?|默认|还是|应该|好像|如下|多少|也|都"
+    r"号码?|编号|码|[_ -]?(?:no\.?|number|id)(?![a-z])|\([^()\n]{1,8}\)|[】\]]|就?是|为|叫|(?<= )is "
+    "|我?已?经?被?(?:[修更]?改|换|设置?|重置|初始化)[成为]?了?|默认|还是|应该|好像|如下|多少|也|都"
 )
 # What may stand between a cue and its value. A comma only after a word: else it parts two cells.
 _LINK = re.compile(rf"(?:{_MARKS}|(?:{_WORDS})[，,]?){{0,10}}")
@@ -31,9 +31,9 @@ _MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _IN_ENGLISH = rf"(?:[0-9]{{1,2}} {_MONTH_NAME}|{_MONTH_NAME} [0-9]{{1,2}}),? [0-9]{{4}}"
 _DATE = rf"(?:{_YEAR}?{_MONTH_AND_DAY}|{_IN_DIGITS}|{_IN_ENGLISH})(?![0-9])"
 _BORN = re.compile(
-    "生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日月号]生)(?:人|的|于|(?![一-鿿])))"
+    "生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日月号]生)(?:人|的|于|日|(?![一-鿿]))|(?<=[0-9日号]的生)日)"
 )
-_DATE_BEFORE_BIRTH = re.compile(rf"(?<![0-9])({_DATE}) ?出?\Z")
+_DATE_BEFORE_BIRTH = re.compile(rf"(?<![0-9])({_DATE}) ?[出的]?\Z")
 _LONGEST_DATE = 22
 
 
@@ -46,6 +46,7 @@ class _Field(NamedTuple):
 
 # A count or a date that follows a cue is not its value: 微信100元, 密码3次.
 _NO_COUNT = r"(?![0-9.]{1,7} ?(?:[元块万次位个分秒天年月人条岁%]|小时)|(?:19|20)[0-9]{2}[-/][0-9]{1,2}[-/])"
+_SPELT_OUT = "[零〇幺一二三四五六七八九]{4,12}"
 _IN_A_PASSWORD = "[!#-&(-;=?-_a-~]"  # ASCII, but for spaces, quotes and angle brackets.
 _AFTER_A_PASSWORD = r"[&,;][a-z_]{1,30}[:=]|[,;)}\]](?![0-9a-z])"  # The next field, or the end of this one.
 _ACCOUNT_NAME = "@?[0-9a-z_][0-9a-z_.-]{1,62}[0-9a-z_](?: [0-9]{3,6}(?![0-9])){0,4}"
@@ -62,12 +63,14 @@ _FIELDS = {
     "LOGIN": _ACCOUNT,
     "PASSWORD": _Field(
         "SECRET",
-        re.compile(f"{_NO_COUNT}(?:(?!{_AFTER_A_PASSWORD}){_IN_A_PASSWORD}){{3,}}"),
-        doubtful=re.compile(r"[a-z]+[.!?:]?\Z|[^0-9a-z]+\Z"),
+        re.compile(f"{_NO_COUNT}(?:(?!{_AFTER_A_PASSWORD}){_IN_A_PASSWORD}){{3,}}|{_SPELT_OUT}"),
+        doubtful=re.compile(r"[a-z]+[.!?:]?\Z|\W+\Z"),
     ),
     "CODE": _Field(
         "SECRET",
-        re.compile(rf"{_NO_COUNT}(?:[0-9]{{1,4}}(?:[ -][0-9]{{1,4}}){{1,5}}|[0-9a-z]{{3,10}})(?![0-9a-z])"),
+        re.compile(
+            rf"{_NO_COUNT}(?:[0-9]{{1,4}}(?:[ -][0-9]{{1,4}}){{1,5}}|[0-9a-z]{{3,10}})(?![0-9a-z])|{_SPELT_OUT}"
+        ),
         doubtful=re.compile(r"[a-z]+\Z"),
     ),
     "BIRTHDAY": _Field(

@@ -52,6 +52,7 @@ _FORMS = (
     # A mobile number's groups have three digits or more, or else one each, unlike a row of figures.
     _form("PHONE", rf"(?:{_CHINA}|0)?1[3-9][0-9](?:(?:{_GAP}(?=[0-9]{{3}}))?[0-9]){{8}}", checks.is_phone),
     _form("PHONE", r"1[3-9][0-9](?:[/,，][0-9]{4}){2}|1(?:[ -][0-9]){10}", checks.is_phone),
+    _form("PHONE", r"1[3-9][ -][0-9]{3,5}[ -][0-9]{4,6}", checks.is_phone),
     _form("PHONE", rf"{_AREA}{_GAP}?{_LOCAL}", checks.is_phone),
     _form("PHONE", rf"[48]00(?:(?:{_GAP}(?=[0-9]{{3}}))?[0-9]){{7}}", checks.is_phone),
     _shape("PHONE", r"0(?:10|2[0-9]|[3-9][0-9]{2})-[0-9]{7,8}"),

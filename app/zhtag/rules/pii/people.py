@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from zhtag.rules.divisions import divisions
 from zhtag.rules.match import PERSON, Match
 from zhtag.rules.pii.cues import CUED, Cue, Cues
-from zhtag.rules.surnames import GIVEN, SURNAME, SURNAMES, TITLE
+from zhtag.rules.surnames import GIVEN, SURNAME, SURNAMES, TITLE, WORDS_TOO
 
 _HAN = "[㐀-鿿\U00020000-\U000323af]"
 # Words that have a name's form, and often stand where one could.
@@ -43,7 +43,7 @@ _LINK = re.compile(
 )
 _AFTER_A_COMMA = re.compile(f"[,，|] ?({_HAN}{{2,4}})(?!{_HAN})")
 _ASSIGNS = re.compile("[:=>是为叫]")
-_CAPITALISED = "[A-Z][A-Za-z'-]{1,19}(?![A-Za-z])"
+_CAPITALISED = "[A-Z](?:['-]?[A-Za-z]){1,19}(?![A-Za-z])"
 _LATIN = re.compile(
     f"{_CAPITALISED}(?:(?:[ /]|, (?=[A-Z]{{2}})){_CAPITALISED}(?![:=])){{0,3}}(?![0-9_@=]|[.][a-z])"
 )
@@ -58,6 +58,10 @@ _AFTER_NICKNAME = re.compile("的(?:人|男子|女子|用户|网友|那个|账�
 _HANDLE = re.compile(
     rf"@(?<![0-9a-z].)(?!所有人|全体)((?=[0-9a-z_-]{{0,20}}{_HAN})[\w·-]{{2,20}})(?![\w.·-])"
 )
+_TIME = "[0-9]{1,4}[:/-][0-9 :/-]{2,18}"
+_SPEAKER = re.compile(
+    rf"\n(?P<time>\[?{_TIME}\]? ?)?(?P<name>{_HAN}{{2,3}})(?::|(?P<later_time> {{1,2}}{_TIME}))"
+)
 
 _NEIGHBOURS = ("PHONE", "ID_CARD", "BANK_CARD", "ADDRESS", "PASSPORT", "EMAIL")
 _GAP = r"""[ \t，,;:、/|()"'<-]{0,4}"""
@@ -70,6 +74,7 @@ def find_people(cues: Cues, others: Sequence[Match]) -> Iterator[Match]:
     spans = [span for cue in cues.all if cue.kind in _READERS for span in _READERS[cue.kind](cues, cue)]
     spans += [span for other in others if other.label in _NEIGHBOURS for span in _beside(cues, other)]
     spans += [handle.span(1) for handle in _HANDLE.finditer(cues.text)]
+    spans += _speakers(cues.text)
     return (Match(start, end, PERSON, CUED) for start, end in spans)
 
 
@@ -104,7 +109,7 @@ def _after_field(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
         if not end:
             return
         yield start, end
-        if not cues.text.startswith("、", end):
+        if not cues.text.startswith(("、", "/"), end):
             return
         start, is_assigned = end + 1, False
 
@@ -144,6 +149,8 @@ def _chinese_name(cues: Cues, cue: Cue, start: int, is_assigned: bool) -> int | 
         is_personal = is_assigned and text[cue.start : cue.end] != "name"
         if looks_like_a_name(word) or (is_personal and len(word) <= 4 and not _FIRM.fullmatch(word)):
             return start + len(word)
+    elif _PET_NAME.fullmatch(word) or (text[start - 1] in "=\"'" and looks_like_a_name(word)):
+        return start + len(word)
     likely = _LIKELY.match(word)
     if not likely or _A_WORD.match(word) or word[:2] in divisions() or word[:3] in divisions():
         return None
@@ -172,6 +179,14 @@ def _after_nickname(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
 def _after_surname_cue(cues: Cues, cue: Cue) -> Iterator[tuple[int, int]]:
     if surname := _LONE_SURNAME.match(cues.text, cue.end):
         yield surname.span()
+
+
+def _speakers(text: str) -> Iterator[tuple[int, int]]:
+    """Those of an exported chat, where each line starts with who spoke."""
+    for line in _SPEAKER.finditer(f"\n{text}"):
+        is_timed = line["time"] or line["later_time"]
+        if _has_a_names_form(line["name"]) and (is_timed or line["name"][0] not in WORDS_TOO):
+            yield line.start("name") - 1, line.end("name") - 1
 
 
 def _before(cues: Cues, at: int) -> Iterator[tuple[int, int]]:
