@@ -1,11 +1,12 @@
 """The promises, on arbitrary Unicode and a model whose answers are noise."""
 
 import orjson
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promises import check_entities, check_words
-from zhtag import Entry
+from zhtag import Entry, InputError
 from zhtag.tasks.words import Segment
 
 PIECES = [
@@ -80,3 +81,20 @@ def test_the_cores_json_is_that_of_the_results(tiny, texts):
         job = tiny.infer(texts, task)
         expected = orjson.dumps(task.reply(task.answer(tiny.model, job), many))
         assert orjson.loads(task.json(tiny.model, job, many)) == orjson.loads(expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\0" * 500, "甲\0乙", "a" + "\u0301" * 20_000, "🇨🇳" * 3000, "👩\u200d" * 3000, "-" * 3000, "\U0010ffff"],
+    ids=["NULs", "a NUL", "marks", "flags", "joiners", "links", "the last code point"],
+)
+def test_odd_texts_keep_the_promises(tiny, text):
+    result = tiny.analyze(text, dictionary=["甲乙"])
+    assert result.words == [text[start:end] for start, end in result.spans]
+    assert "".join(result.words).replace("\0", "") == text.replace("\0", "")
+
+
+@pytest.mark.parametrize("text", ["\ud800", "被截断\ud83d了", "a.\udfff"])
+def test_a_lone_surrogate_is_refused(tiny, text):
+    with pytest.raises(InputError, match="lone surrogate"):
+        tiny.segment(["下雨", text])

@@ -36,7 +36,8 @@ class Task(Generic[R]):
 
     def __post_init__(self) -> None:
         for name, declared in declared_options(type(self)).items():
-            check_option(name, getattr(self, name), declared)
+            if (value := getattr(self, name)) is not declared.default:
+                check_option(name, value, declared)
 
     def settle(self, name: str, value: object) -> None:
         """For `__post_init__`: puts an option in the one, hashable form that the steps expect."""

@@ -63,7 +63,7 @@ class Service:
         self.metrics = Metrics()
         gpu = "" if session.device_id is None else session.device_id
         self.metrics.model.labels(session.device, session.provider, session.precision, gpu).set(1)
-        encoding = settings.dictionary_encoding or "utf-8"
+        encoding = settings.dictionary_encoding
         self.dictionary = WatchedDictionary(settings.dictionary, encoding, self.metrics, shared)
         self.budget = Budget(settings.max_buffered_bytes, self.metrics)
         queue_tokens = settings.max_queue_tokens or (4_000_000 if session.device == "cuda" else 320_000)
