@@ -69,7 +69,7 @@ def main() -> None:
     for term in sorted(table):
         by_weight[table[term]].append(term)
     lines = [f"{weight:g} {' '.join(by_weight[weight])}\n" for weight in sorted(by_weight)]
-    Path(weights.__file__).with_name(weights.FILE).write_bytes(lzma.compress("".join(lines).encode()))
+    weights.FILE.write_bytes(lzma.compress("".join(lines).encode()))
 
 
 if __name__ == "__main__":

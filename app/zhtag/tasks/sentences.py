@@ -13,12 +13,12 @@ from zhtag.text.edges import CUT, JOIN
 _QUOTES = {"”": "“", "’": "‘", "」": "「", "』": "『", '"': '"', "＂": "＂"}
 _BRACKETS = {"）": "（", ")": "(", "】": "【", "]": "[", "》": "《", "〉": "〈"}
 _OPENER_OF = _QUOTES | _BRACKETS
-OPENERS, CLOSERS = "“‘「『（(【[《〈", "”’」』）)】]》〉"
+_CLOSERS = "”’」』）)】]》〉"
 _LONGEST_PAIR = 100  # A longer quotation is cut into its sentences.
 
 _BREAKS = r"\n-\r\x1c-\x1e\x85\u2028\u2029"
 _LINE = regex.compile(rf"[^{_BREAKS}]+")
-_PAIRED = regex.compile(rf"""(?!(?<=[a-zA-Z])’[a-zA-Z])[{regex.escape(OPENERS + CLOSERS)}"＂]""")
+_PAIRED = regex.compile(rf"""(?!(?<=[a-zA-Z])’[a-zA-Z])[{regex.escape(_CLOSERS)}“‘「『（(【\[《〈"＂]""")
 _STOPS = regex.compile(r"[。｡！？!?‼⁇⁈⁉…⋯.．]+")
 # Footnote marks and emoji belong to the sentence before them.
 _TRAILER = regex.compile(r"(?:\[\d{1,3}\]|[~～\p{Emoji_Presentation}\u200d]|\p{Emoji}?\ufe0f)*+")
@@ -79,7 +79,7 @@ class _Line:
         text = self._text
         for stop in _STOPS.finditer(text):
             end = stop.end()
-            while end < len(text) and (text[end] in CLOSERS or end in self._opening_of):
+            while end < len(text) and (text[end] in _CLOSERS or end in self._opening_of):
                 end += 1
             if _GOES_ON.match(text, end):
                 continue

@@ -13,7 +13,6 @@ from zhtag.model.batches import Job
 from zhtag.model.model import Model
 from zhtag.tasks.options import Option
 from zhtag.tasks.search_parts import lexicon_words
-from zhtag.tasks.sentences import CLOSERS, OPENERS, sentence_ends
 from zhtag.tasks.slices import slices
 from zhtag.tasks.spans import Ranges
 from zhtag.tasks.task import Task
@@ -26,7 +25,7 @@ from zhtag.text.marks import IS_DIGIT
 # Places to cut a sentence that is too long, from the worst to the best.
 _IN_ATOM, _IN_WORD, _UNKNOWN, _BETWEEN_WORDS, _CLAUSE, _INNER_SENTENCE = range(6)
 _CLAUSE_ENDS = "，,；;：:、…"
-_NEVER_FIRST = _CLAUSE_ENDS + CLOSERS + "。！？.!?"
+_NEVER_FIRST, _NEVER_LAST = _CLAUSE_ENDS + "。！？.!?”’」』）)】]》〉", "“‘「『（(【[《〈"
 
 
 @dataclass
@@ -60,6 +59,8 @@ class SplitText(Task[Pieces]):
             raise InputError("overlap needs max_characters, and is from 0 to half of it")
 
     def answer(self, model: Model, job: Job) -> list[Pieces]:
+        from zhtag.tasks.sentences import sentence_ends  # Its patterns would slow every start.
+
         document = job.document
         ends = sentence_ends(document)
         bounds = ends.outer.nonzero()[0]
@@ -101,7 +102,7 @@ def _merits(document: Document, inner_ends: Bools, lexicon: Lexicon | None) -> B
         return np.isin(document.codes[document.starts], code_points(marks)).nonzero()[0]
 
     merits[units_among(_CLAUSE_ENDS) + 1] = _CLAUSE
-    merits[units_among(_NEVER_FIRST)] = merits[units_among(OPENERS) + 1] = _IN_WORD
+    merits[units_among(_NEVER_FIRST)] = merits[units_among(_NEVER_LAST) + 1] = _IN_WORD
     merits[inner_ends] = _INNER_SENTENCE
     merits[document.edges == JOIN] = _IN_ATOM
     return merits

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import islice
+from itertools import compress, islice
 from math import hypot
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -26,7 +26,7 @@ from zhtag.text.folding import terms
 
 _ENTITIES = Ner(schema=("ner", "ner_fine"))
 # The tags of the coarse words that are names. A model without parts of speech tags every word "".
-_NAME_TAGS = ["nr", "ns", "nt", "nz", ""]
+_NAME_TAGS = frozenset(["nr", "ns", "nt", "nz", ""])
 
 
 @dataclass
@@ -84,7 +84,7 @@ class FindKeywords(DictionaryTask[Keywords]):
         reading = Reading(self, model, job)
         (starts, ends), is_name = _whole_words(reading)
         longer = ends - starts > 1
-        tags = np.array(_tags(reading, (starts, ends)))[longer].tolist()
+        tags = compress(_tags(reading, (starts, ends)), longer.tolist())
         by_text = [words for words, _ in slices(job.document, (starts[longer], ends[longer]), "codepoint")]
         written = [word for words in by_text for word in words]
         found = map(_Word, written, terms(written), tags, is_name[longer].tolist())
@@ -129,7 +129,9 @@ def _whole_words(reading: Reading) -> tuple[Ranges, Bools]:
         edges[bounds[edges[bounds] == FREE]] = WORD_CUT
         edges[covered(starts + 1, ends, size)] = JOIN
     words = reading.words_under(model.finest_head, edges)
-    return words, np.isin(words[0], np.concatenate([entities[0], entries.starts]))
+    starts_name = np.zeros(size, np.bool_)
+    starts_name[entities[0]] = starts_name[entries.starts] = True
+    return words, starts_name[words[0]]
 
 
 def _coarse_names(reading: Reading) -> Ranges:
@@ -137,5 +139,5 @@ def _coarse_names(reading: Reading) -> Ranges:
     if "coarse" not in reading.model.word_heads:
         return ranges([])
     starts, ends = words = reading.words("coarse")
-    named = np.isin(_tags(reading, words), _NAME_TAGS)
+    named = [tag in _NAME_TAGS for tag in _tags(reading, words)]
     return starts[named], ends[named]

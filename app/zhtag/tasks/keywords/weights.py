@@ -3,9 +3,9 @@
 import lzma
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-FILE = "weights.txt.xz"  # Each line has a weight, and then the terms that have it.
+FILE = Path(__file__).with_name("weights.txt.xz")  # Each line has a weight, and then the terms that have it.
 RAREST = 10.0  # The weight of a term that is not listed.
 
 # Of Peking University's tags. A model with other tags has only the weights to go by.
@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"://|^www\.|.@.")
 @cache
 def _table() -> dict[str, float]:
     table: dict[str, float] = {}
-    for line in lzma.decompress(files(__package__).joinpath(FILE).read_bytes()).decode().splitlines():
+    for line in lzma.decompress(FILE.read_bytes()).decode().splitlines():
         weight, *terms = line.split()
         table.update(dict.fromkeys(terms, float(weight)))
     return table
