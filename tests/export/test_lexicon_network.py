@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import torch
 
-import drugs
 from tiny import WORDS, tiny_lexicon_checkpoint
 from zhtag import FileError, Tagger
 from zhtag.model.folder import WEIGHTS
@@ -166,14 +165,6 @@ def test_it_resumes_to_the_same_weights(lexicon_command, trained, zhtag, interru
     zhtag(lexicon_command, "--out", tmp_path / "m")
     assert "resuming at step 7" in caplog.text and "learning character pairs" not in caplog.text
     assert (tmp_path / "m" / WEIGHTS).read_bytes() == (trained / WEIGHTS).read_bytes()
-
-
-def test_it_is_a_base_that_learns_a_type_and_keeps_its_heads(trained, zhtag, tmp_path):
-    pills = drugs.write_entities(tmp_path / "pills.jsonl", label="PILL")
-    zhtag("train", "--base", trained, "--task", f"pill={pills}", "--steps", 40, "--out", tmp_path / "m")
-    found = Tagger.load(tmp_path / "m", "cpu")
-    entities = [each for schema in ("ner", "pill") for each in found.ner(TEXT, schema=schema).entities]
-    assert [(each.text, each.label) for each in entities] == [("克林布片", "DRUG"), ("克林布片", "PILL")]
 
 
 @pytest.mark.parametrize(

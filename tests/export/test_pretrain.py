@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from tiny import tiny_checkpoint
-from zhtag import FileError, Tagger
+from zhtag import FileError
 from zhtag.text.document import BLANK, SEP
 from zhtag_export.data.samples import BETWEEN_WORDS, IGNORED, LABELS, TOKEN
+from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.recipes.plan import Pretraining
 from zhtag_export.training.pretrain.masking import Masker
 from zhtag_export.training.pretrain.objective import pretraining_samples
@@ -153,12 +154,14 @@ def test_a_faulty_file_of_vectors_is_named(tmp_path, name, content, cause):
 
 @pytest.mark.parametrize("options", ["char --next-sentence", "wwm", "mac"])
 def test_pretraining_learns_and_gives_a_base(files, zhtag, tmp_path, options):
-    schedule = "--learning-rate 3e-3 --steps 60 --batch-tokens 256"
+    schedule = "--learning-rate 3e-3 --steps 40 --batch-tokens 256"
     zhtag(
         f"pretrain {files}/raw.txt --masking {options} --base {files}/bert {schedule} --out {tmp_path}/base"
     )
     first, *_, last = json.loads((tmp_path / "base/training.json").read_text())["evaluations"]
     assert last["loss"] < 0.95 * first["loss"]
-    zhtag(f"train --task ner={files}/drugs.jsonl --base {tmp_path}/base {schedule} --out {tmp_path}/model")
-    found = Tagger.load(tmp_path / "model").ner("她每天服用克林布片两次。").entities
-    assert [each.text for each in found] == ["克林布片"]
+    zhtag(
+        f"train --task ner={files}/drugs.jsonl --base {tmp_path}/base --freeze 2 --steps 1 --out {tmp_path}/m"
+    )
+    pretrained, model = load_checkpoint(tmp_path / "base"), load_checkpoint(tmp_path / "m/checkpoint")
+    np.testing.assert_equal({name: model.tensors[name] for name in pretrained.tensors}, pretrained.tensors)

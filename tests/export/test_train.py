@@ -5,6 +5,7 @@ import subprocess
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pytest
 import torch
 
@@ -12,6 +13,7 @@ import drugs
 from servers import ZHTAG, Server, wait_for
 from zhtag import Tagger
 from zhtag.model.folder import WEIGHTS, open_folder
+from zhtag_export.convert.folder import write_files
 from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.evaluation.drift import agreement
 from zhtag_export.network.checkpoint import joined_terms, load_checkpoint, save_checkpoint
@@ -72,6 +74,17 @@ def test_agreement_is_one_model_scored_against_the_other(trained, tagger):
     assert agreement(own, own, "fine", sentences) == 100
     expected = 200 * len(ours & theirs) / (len(ours) + len(theirs))
     assert agreement(own, tagger, "fine", sentences) == pytest.approx(expected, abs=0.01)
+
+
+def test_parts_of_speech_have_not_moved_where_only_the_words_have(tagger, tmp_path):
+    model = replace(load_checkpoint(tagger.folder.path), edges={})
+    model.tensors["heads.fine.bias"] = model.tensors["heads.fine.bias"] + 100 * np.array(
+        [label == "S" for label in model.heads["fine"].labels], np.float32
+    )
+    write_files(model, tmp_path, "single characters")
+    other, sentences = Tagger.load(tmp_path, "cpu"), [Sentence("他在北京工作。", 1)]
+    assert agreement(tagger, other, "fine", sentences) < 60
+    assert agreement(tagger, other, "pos", sentences) == 100
 
 
 @pytest.mark.parametrize(

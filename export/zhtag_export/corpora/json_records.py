@@ -18,7 +18,8 @@ def json_records(lines: Sequence[str]) -> Iterator[tuple[int, Any]]:
     while (between := _BETWEEN.match(source, at)) and (at := between.end()) < len(source):
         line += source.count("\n", counted, at)
         counted = at
-        if source[at] == ("]" if in_array else "["):
+        bracket = "]" if in_array else "["
+        if source[at] == bracket:
             at, in_array = at + 1, not in_array
             continue
         try:

@@ -37,8 +37,9 @@ def located(texts: Sequence[Marked], usual: Unit, note: Note) -> Iterator[list[S
     unit = next(iter(proved)) if len(proved) == 1 else usual
     for (line, text, _), each in zip(texts, readings, strict=True):
         spans = each[unit] if unit in each else next(iter(each.values()))
-        if len(proved) != 1 and (other := next((found for found in each.values() if found != spans), None)):
-            ours, theirs = next(pair for pair in zip(spans, other, strict=True) if pair[0] != pair[1])
+        others = [found for found in each.values() if found != spans]
+        if len(proved) != 1 and others:
+            ours, theirs = next((a, b) for a, b in zip(spans, others[0], strict=True) if a != b)
             note(
                 line,
                 f"Texts with an emoji or rare character whose offsets fit two ways, read as {unit}",

@@ -78,8 +78,9 @@ def relabelled(sentence: Sentence, labels: Mapping[str, str] | None) -> Sentence
     entities = []
     for start, end, label in sentence.entities:
         if label in labels:
-            inset = end - start > 2 and sentence.text[start] + sentence.text[end - 1] in _BRACKETS
-            entities.append(Span(start + inset, end - inset, labels[label]))
+            if end - start > 2 and sentence.text[start] + sentence.text[end - 1] in _BRACKETS:
+                start, end = start + 1, end - 1
+            entities.append(Span(start, end, labels[label]))
     return replace(sentence, entities=entities)
 
 

@@ -38,17 +38,21 @@ def _unit_spans(document: Document, sentences: Sequence[Sentence], head: Head) -
 def _labels(size: int, starts: Ints, ends: Ints, types: Ints, head: Head) -> tuple[Ints, Ints]:
     """Each unit's label, and the units that continue a span."""
     lengths = ends - starts
+    # For each unit of each span: how far into the span it is, and which unit it is.
     offsets = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-    units, first = starts.repeat(lengths) + offsets, offsets == 0
+    units = starts.repeat(lengths) + offsets
+    first, last = offsets == 0, offsets == lengths.repeat(lengths) - 1
+    unit_types = types.repeat(lengths)
     labels = np.full(size, 0 if head.kind == "entities" else IGNORED)
     if head.kind == "words":
-        last = offsets == lengths.repeat(lengths) - 1
-        labels[units] = np.array([head.labels.index(tag) for tag in "MEBS"])[2 * first + last]
+        begin, middle, end, single = (head.labels.index(tag) for tag in "BMES")
+        labels[units] = np.select([first & last, first, last], [single, begin, end], middle)
     elif head.kind == "entities":
-        table = np.array([[head.labels.index(f"{prefix}-{name}") for prefix in "IB"] for name in head.types])
-        labels[units] = table[types.repeat(lengths), first.astype(np.intp)]
+        begin_labels = np.array([head.labels.index(f"B-{name}") for name in head.types])
+        inside_labels = np.array([head.labels.index(f"I-{name}") for name in head.types])
+        labels[units] = np.where(first, begin_labels[unit_types], inside_labels[unit_types])
     else:
-        labels[units] = types.repeat(lengths)
+        labels[units] = unit_types
     return labels, units[~first]
 
 
@@ -88,6 +92,8 @@ def make_samples(
                     matrix[row, slots[covered(starts, ends, len(slots))]] = label
         for _, start, end, keep_start, keep_end in windows(document, model.window):
             sample = matrix[:, start:end].copy()
-            sample[LABELS:, : keep_start - start] = sample[LABELS:, keep_end - start :] = IGNORED
+            # Windows overlap, and each token is learned in the one that would answer for it.
+            sample[LABELS:, : keep_start - start] = IGNORED
+            sample[LABELS:, keep_end - start :] = IGNORED
             samples.append(sample)
     return samples

@@ -30,19 +30,21 @@ class Packed:
 
     @classmethod
     def of(cls, samples: Sequence[Ids], places: Sequence[tuple[int, int]], device: torch.device) -> Self:
-        width = (
-            max(column + each.shape[1] for each, (_, column) in zip(samples, places, strict=True))
-            + SPECIAL_TOKENS
-        )
-        planes = np.zeros((len(samples[0]) - LABELS + 3, max(places)[0] + 1, width), np.int64)
-        planes[3:] = IGNORED
-        for owner, (sample, (row, start)) in enumerate(zip(samples, places, strict=True), 1):
-            end = start + sample.shape[1] + SPECIAL_TOKENS
-            planes[0, row, start], planes[0, row, end - 1] = CLS, SEP
-            planes[0, row, start + 1 : end - 1] = sample[TOKEN]
-            planes[1, row, start:end] = np.arange(end - start)
-            planes[2, row, start:end] = owner
-            planes[3:, row, start + 1 : end - 1] = sample[LABELS:]
+        sizes = [sample.shape[1] + SPECIAL_TOKENS for sample in samples]
+        rows = max(row for row, _ in places) + 1
+        width = max(column + size for (_, column), size in zip(places, sizes, strict=True))
+        heads = len(samples[0]) - LABELS
+        # One array, so that it goes to the device in one copy.
+        planes = np.zeros((3 + heads, rows, width), np.int64)
+        tokens, positions, owners, labels = planes[0], planes[1], planes[2], planes[3:]
+        labels[:] = IGNORED
+        for index, (row, start) in enumerate(places):
+            sample, end = samples[index], start + sizes[index]
+            tokens[row, start], tokens[row, end - 1] = CLS, SEP
+            tokens[row, start + 1 : end - 1] = sample[TOKEN]
+            positions[row, start:end] = np.arange(end - start)
+            owners[row, start:end] = index + 1
+            labels[:, row, start + 1 : end - 1] = sample[LABELS:]
         tensor = torch.from_numpy(planes).to(device)
         return cls(tensor[0], tensor[1], tensor[2], tensor[3:])
 
@@ -87,12 +89,11 @@ class Stream:
     def _next(self, index: int) -> Ids:
         corpus = self._corpora[index]
         epoch, place = divmod(self.cursors[index], len(corpus))
-        if self._orders.get(index, (-1,))[0] != epoch:
-            self._orders[index] = (
-                epoch,
-                np.random.default_rng([self._seed, index, epoch]).permutation(len(corpus)).tolist(),
-            )
-        return corpus[self._orders[index][1][place]]
+        shuffled_for, order = self._orders.get(index, (None, []))
+        if shuffled_for != epoch:
+            order = np.random.default_rng([self._seed, index, epoch]).permutation(len(corpus)).tolist()
+            self._orders[index] = epoch, order
+        return corpus[order[place]]
 
     def _any(self, index: int, rng: random.Random) -> Ids:
         return rng.choice(self._corpora[index])
@@ -117,7 +118,8 @@ class Stream:
             samples.append(sample)
             places.append((row, int(used[row])))
             used[row] += size
-            self.cursors[index] += not misfits
+            if not misfits:
+                self.cursors[index] += 1
         return samples, places
 
     def draw_repeated(self, step: int) -> tuple[list[Ids], list[tuple[int, int]]]:

@@ -31,7 +31,8 @@ def best_temperature(tagger: Tagger, task: str, sentences: Sequence[Sentence]) -
         if len(pairs) < _FEWEST_ENTITIES:
             log.warning("%s: not calibrated, since it finds only %d dev entities", task, len(pairs))
             return 1
-        losses[temperature] = -np.log([(p if right else 1 - p) + _ROUNDING for p, right in pairs]).mean()
+        chances = np.array([score if right else 1 - score for score, right in pairs])
+        losses[temperature] = -np.log(chances + _ROUNDING).mean()
     return round(min(losses, key=losses.__getitem__), 2)
 
 

@@ -30,13 +30,9 @@ def warn_of_small_dev(dev: Dev, heads: Mapping[str, Head]) -> None:
         elif len(sentences) < _FEWEST_SENTENCES or spans < _FEWEST_SPANS:
             # The widest 95% interval of a share that is measured on this many spans.
             margin = 100 / math.sqrt(spans)
+            noun = "entities" if head.kind == "entities" else "words"
             log.warning(
-                "%s: %d dev sentences with %d %s are too few to trust: their F1 may be %.0f points off. "
-                "Give --dev at least %d sentences and %d %s, or check the model with zhtag eval",
-                *(task, len(sentences), spans, _span_name(head), margin),
-                *(_FEWEST_SENTENCES, _FEWEST_SPANS, _span_name(head)),
+                f"{task}: {len(sentences)} dev sentences with {spans} {noun} are too few to trust: their F1 "
+                f"may be {margin:.0f} points off. Give --dev at least {_FEWEST_SENTENCES} sentences and "
+                f"{_FEWEST_SPANS} {noun}, or check the model with zhtag eval"
             )
-
-
-def _span_name(head: Head) -> str:
-    return "entities" if head.kind == "entities" else "words"

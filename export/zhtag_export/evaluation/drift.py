@@ -17,10 +17,19 @@ _FAR = 90  # Below this agreement, a head has changed enough to need a check.
 log = logging.getLogger("zhtag")
 
 
+def _on_shared_words(comparison: Comparison) -> Comparison:
+    old, new = comparison.gold, comparison.predicted
+    shared = {(start, end) for start, end, _ in old} & {(start, end) for start, end, _ in new}
+    old, new = (frozenset(span for span in each if (span.start, span.end) in shared) for each in (old, new))
+    return Comparison(comparison.sentence, old, new)
+
+
 def agreement(before: Tagger, after: Tagger, head: str, sentences: Sequence[Sentence]) -> float:
     """The F1 of one model's answers, when the other's are taken as right."""
     pairs = zip(compare(before, head, sentences), compare(after, head, sentences), strict=True)
     comparisons = [Comparison(old.sentence, old.predicted, new.predicted) for old, new in pairs]
+    if before.manifest.heads[head].kind == "classes":  # A new way to cut words is no fault of this head.
+        comparisons = list(map(_on_shared_words, comparisons))
     return round(overall(comparisons).f1, 2)
 
 

@@ -21,7 +21,8 @@ from zhtag_export.evaluation.scoring import (
 def read_vocabulary(path: Path, kind: HeadKind, encoding: str) -> set[str]:
     """A list with a word on each line, or the training file."""
     lines = [] if path.is_dir() else [line.strip() for line in file_lines(path, encoding)]
-    if sum(len(line.split()) > 1 or line.startswith(("{", "[{")) for line in lines) < len(lines) / 10:
+    labelled = [line for line in lines if len(line.split()) > 1 or line.startswith(("{", "[{"))]
+    if len(labelled) < len(lines) / 10:
         return set(lines)
     sentences = read_corpus(path, encoding=encoding)
     return {each.text[start:end] for each in sentences for start, end, _ in each.spans(kind) or ()}

@@ -29,8 +29,9 @@ class Score:
     @classmethod
     def of(cls, right: int, predicted: int, gold: int) -> Self:
         def percent(part: int, whole: int) -> float:
-            # With nothing to find and nothing found, nothing is wrong.
-            return 100 * part / whole if whole else 100.0 * (predicted == gold)
+            if whole:
+                return 100 * part / whole
+            return 100.0 if predicted == gold else 0.0  # With nothing to find and none found, all is right.
 
         return cls(
             percent(right, predicted), percent(right, gold), percent(2 * right, predicted + gold), gold

@@ -1,4 +1,4 @@
-"""A trained tagger before conversion: a BERT encoder, linear heads and a character table."""
+"""A trained tagger before conversion: an encoder, its heads and a character table."""
 
 import copy
 import hashlib

@@ -58,6 +58,9 @@ def chain_loss(logits: Tensor, allowed: Tensor, owners: Tensor, steps: Tensor) -
     weights = scores.detach().double().softmax(2)
     both = torch.cat([weights, weights * layout.apart(allowed[None])])
     shares, totals = marginals(both, layout.lengths.repeat(2), steps)
-    # The gradient is the difference of the shares, so autograd need not follow the recursion.
-    slope = (scores * torch.sub(*shares.chunk(2)).float()).sum()
-    return (torch.sub(*totals.chunk(2)).sum().float() + slope - slope.detach()) / len(owners)
+    (legal_shares, right_shares), (legal_totals, right_totals) = shares.chunk(2), totals.chunk(2)
+    loss = (legal_totals - right_totals).sum().float()
+    # The gradient is the difference of the shares, so autograd need not follow the recursion:
+    # `slope` has that gradient, and adds nothing to the value.
+    slope = (scores * (legal_shares - right_shares).float()).sum()
+    return (loss + slope - slope.detach()) / len(owners)

@@ -13,7 +13,8 @@ from zhtag_export.recipes.plan import Plan
 from zhtag_export.training.edges.stage import Stored, train_edge_networks
 
 # Enough to take on the standard of the user's files, and too little to forget the words that they lack.
-_FINE_TUNING = EdgeSettings(steps=300, batch_tokens=1024, learning_rate=1e-3)
+_FINE_TUNING_RATE, _FINE_TUNING_TOKENS, _FINE_TUNING_EPOCHS = 3e-3, 1024, 3
+_FEWEST_STEPS, _MOST_STEPS = 300, 8000
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,21 @@ def lasting_edges(plan: Plan, base: Checkpoint, taught: Mapping[str, Head]) -> S
     return {key: each for key, each in base.edges.items() if not key.startswith(tuple(outdated))}
 
 
+def _fine_tuning(corpora: Sequence[Corpus]) -> EdgeSettings:
+    characters = sum(len(each.text) for corpus in corpora if corpus.source.tasks for each in corpus.sentences)
+    steps = _FINE_TUNING_EPOCHS * characters // _FINE_TUNING_TOKENS
+    return EdgeSettings(
+        steps=min(max(steps, _FEWEST_STEPS), _MOST_STEPS),
+        batch_tokens=_FINE_TUNING_TOKENS,
+        learning_rate=_FINE_TUNING_RATE,
+    )
+
+
 def edge_stage(
     plan: Plan, base: Checkpoint, taught: Mapping[str, Head], corpora: Sequence[Corpus]
 ) -> EdgeStage | None:
     if plan.edges:
         return EdgeStage(plan.edges, corpora, plan.seed)
     if base.edges and _teaches_words(taught):
-        return EdgeStage(_FINE_TUNING, corpora, plan.seed, start=base.edges)
+        return EdgeStage(_fine_tuning(corpora), corpora, plan.seed, start=base.edges)
     return None

@@ -50,11 +50,12 @@ def read_brat(lines: Sequence[str], note: Note = warn, *, text: str) -> Iterator
 def _marks(match: re.Match[str], line: int, note: Note) -> list[Mark]:
     """A span in several fragments quotes them with a space between each two."""
     fragments = [tuple(map(int, fragment.split())) for fragment in match[2].split(";")]
+    quoted = match[3] or ""
     if len(fragments) > 1:
-        note(line, "Entities in several fragments, each read as an entity", repr((match[3] or "")[:40]))
+        note(line, "Entities in several fragments, each read as an entity", repr(quoted[:40]))
     marks, at = [], 0
     for start, end in fragments:
-        claimed = match[3] if len(fragments) == 1 else match[3] and match[3][at : at + end - start]
+        claimed = quoted if len(fragments) == 1 else quoted[at : at + end - start]
         marks.append(Mark(start, end, label_of(match[1]), claimed or None, line))
         at += end - start + 1
     return marks

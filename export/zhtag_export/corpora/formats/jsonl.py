@@ -23,8 +23,9 @@ def object_marks(span: Any) -> Iterator[Mark]:
     """One for each label of a span that is a JSON object."""
     start, end = (_field(span, name, f"{name}_offset", f"{name}_idx") for name in ("start", "end"))
     claimed = span.get("text", span.get("entity"))
-    if "end_idx" in span:  # CMeEE's ends are inclusive, but not in its second version.
-        end += len(span["entity"]) > end - start
+    # CMeEE's ends are inclusive, but not in its second version.
+    if "end_idx" in span and len(span["entity"]) > end - start:
+        end += 1
     labels = _field(span, "label", "labels", "type")
     for label in labels if isinstance(labels, list) else [labels]:
         yield Mark(start, end, label.strip(), None if claimed is None else str(claimed))
@@ -56,7 +57,8 @@ def _marked(record: Any, line: int) -> Marked:
     present = [record[field] for field in _SPAN_FIELDS if field in record]
     if not present and not any(field in record for field in _TOOL_FIELDS):
         raise LineError(line, f"expected one of the fields {', '.join(_SPAN_FIELDS)}")
-    return Marked(line, text, list(_marks(next(filter(None, present), []))))
+    spans = next((each for each in present if each), [])
+    return Marked(line, text, list(_marks(spans)))
 
 
 def read_jsonl(lines: Sequence[str], note: Note = warn, usual: Unit = "code points") -> Iterator[Sentence]:

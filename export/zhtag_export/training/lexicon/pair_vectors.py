@@ -28,9 +28,8 @@ def _pairs_of(texts: Sequence[str], base: Checkpoint) -> Ints:
     found = []
     for low in range(0, len(texts), _CHUNK):
         document = base.encode(texts[low : low + _CHUNK])
-        bounds = np.append(document.slots, len(document.tokens))[
-            document.starts.searchsorted(document.origins)
-        ]
+        first_units = document.starts.searchsorted(document.origins)
+        bounds = np.append(document.slots, len(document.tokens))[first_units]
         for tokens in np.split(document.tokens, bounds[1:-1]):
             found.append(pair_keys(np.concatenate([[CLS], tokens[:-1], [SEP]])))
     return np.concatenate(found)

@@ -61,8 +61,8 @@ class Masker:
             fate = rng.random()
             for start, end in span:
                 word = masked[LABELS, start:end] = tuple(sample[TOKEN, start:end].tolist())
-                if fate < 0.9:
-                    masked[TOKEN, start:end] = (
-                        self._hidden(word, rng) if fate < 0.8 else self._random(end - start, rng)
-                    )
+                if fate < 0.8:
+                    masked[TOKEN, start:end] = self._hidden(word, rng)
+                elif fate < 0.9:
+                    masked[TOKEN, start:end] = self._random(end - start, rng)
         return masked

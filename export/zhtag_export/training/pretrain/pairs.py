@@ -33,4 +33,6 @@ def half_random(pair: Ids, another: Callable[[], Ids], rng: random.Random, room:
     if rng.random() < 0.5:
         return pair
     other = another()
-    return _pair(pair[:, pair[SECOND] != 1][:, :-1], other[:, other[SECOND] == 1], True, room)
+    first_and_separator = pair[:, pair[SECOND] != 1]
+    second = other[:, other[SECOND] == 1]
+    return _pair(first_and_separator[:, :-1], second, is_random=True, room=room)
