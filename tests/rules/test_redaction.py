@@ -214,6 +214,7 @@ def test_a_veiled_name_before_what_may_be_a_measure_word(by_rules, text):
 
 def test_a_title_stays(by_rules):
     assert by_rules("请转告王先生和欧阳女士") == "请转告[PER]先生和[PER]女士"
+    assert by_rules("快去找高先生") == "快去找[PER]先生"
 
 
 @pytest.mark.parametrize(
@@ -222,6 +223,12 @@ def test_a_title_stays(by_rules):
 )
 def test_what_is_no_veiled_name(by_rules, text):
     assert by_rules(text) == text
+
+
+def test_a_value_inside_another_keeps_its_label_and_score(by_rules):
+    text = f"微信号w_{PHONE}"
+    assert by_rules(text) == "微信号[ACCOUNT]"
+    assert by_rules(text, labels="PHONE") == by_rules(text, min_score=0.9) == "微信号w_[PHONE]"
 
 
 def test_titles_and_familiar_names(by_rules):
@@ -278,6 +285,7 @@ def test_hide_holds_where_a_backslash_is_no_escape(by_rules):
         ("库欣综合征", "库欣", True),
         ("服用美托洛尔", "美托洛尔", True),
         ("服用氯沙坦", "氯沙", True),
+        ("每天口服兰迪", "兰迪", True),
         ("含杜仲", "杜仲", True),
         ("孟氏骨折", "孟", True),
         ("王西林来了", "王西林", False),

@@ -20,18 +20,14 @@ class _Rules:
 
     def find(self, text: str) -> list[Match]:
         plain = Plain(text, escapes=self.escapes)
-        return plain.restore(self.scan(plain))
-
-    def scan(self, plain: Plain) -> list[Match]:
-        """As `find`, at the offsets of a text that is plain already."""
-        return list(import_module(f"{__name__}.{self.package}").scan(plain))
+        return plain.restore(import_module(f"{__name__}.{self.package}").scan(plain))
 
 
 _PERSONAL = (
     *("PHONE", "ID_CARD", "BANK_CARD", "EMAIL", "IP", "PLATE", "CREDIT_CODE", "ADDRESS"),
     *("PASSPORT", "ACCOUNT", "BIRTHDAY", "SECRET", "PER"),
 )
-RECOGNISERS: Mapping[str, _Rules] = {
+RECOGNISERS: Mapping[str, Recogniser] = {
     "pii": _Rules("pii", _PERSONAL, escapes=True),
     "values": _Rules("values", ("DATE", "TIME", "DURATION", "MONEY", "PERCENT", "QUANTITY", "NUMBER")),
 }

@@ -42,7 +42,8 @@ class Unescaped(str):
         escapes = list(_escapes(original))
         if not escapes:
             return None
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         kept = np.ones(len(original), np.bool_)
         ends = np.arange(1, len(original) + 1)
         for escape in escapes:

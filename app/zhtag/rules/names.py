@@ -28,7 +28,8 @@ _MARK = re.compile(f"[{_OPENINGS}](?<=[{SURNAMES}{WORDS_TOO}{COMPOUND}].)")
 # 小 or 老 before a surname, unless the two are a word or the start of one.
 _FAMILIAR = re.compile(
     f"[小老](?<![大弱缩最很太较变虽从养古衰敬年渺微细狭矮幼元长].)[{SURNAMES}]"
-    "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])(?<!老[黄龙祖古宗汤牛茅鹿翁赖项])(?![子女]|[一-鿿]?[店区路街村镇山河])"
+    "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])"
+    "(?<!老[黄龙祖古宗汤牛茅鹿翁赖项])(?![子女]|[一-鿿]?[店区路街村镇山河])"
 )
 _NAME = re.compile(
     rf"{SURNAME}(?:(?P<some>某(?!{_THING})(?:某某?|[甲乙丙丁]|[0-9](?![0-9年月日岁]))?)"
@@ -55,13 +56,13 @@ def find_veiled_names(text: str) -> Iterator[Match]:
 
 def _is_name(name: re.Match[str]) -> bool:
     text, start = name.string, name.start()
-    if text.startswith(("先生", "女士", "小姐"), name.end()) and text[start] not in WORDS_TOO:
-        return True
-    if text.startswith(("主任", "告方", "对方"), max(start - 1, 0)):
+    word = text[max(start - 1, 0) : start + 1]
+    if word in ("主任", "告方", "对方"):
         return False
+    if text.startswith(("先生", "女士", "小姐"), name.end()):
+        return True
     if name["mask"] or (text[start] in WORDS_TOO and name["some"] in ("某", None)):
         return bool(_INTRODUCED.match(text, start))
-    word = text[max(start - 1, 0) : start + 1]
     return not (_WORD_END.match(word) or word in divisions() or word in ("对于", "由于", "关于", "任何"))
 
 

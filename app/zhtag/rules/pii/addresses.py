@@ -120,7 +120,8 @@ def find_addresses(cues: Cues, numbers: Sequence[Match]) -> Iterator[Match]:
 
 
 def _blanked(text: str, spans: Sequence[Match]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for span in spans:
         pieces += text[position : span.start], "|" * (span.end - span.start)
         position = span.end

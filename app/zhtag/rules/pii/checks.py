@@ -1,6 +1,7 @@
 """Check digits and numbering plans. Each function takes a number as a plain text has it."""
 
 import re
+from typing import Any
 
 import phonenumbers
 from stdnum import luhn
@@ -13,6 +14,8 @@ _IDENTITY = re.compile(rf"{REGION}{BIRTHDAY}[0-9]{{3}}[0-9x]")
 _ISSUER = re.compile(
     r"(?:6[0-9]|4[0-9]|9[458])[0-9]{14,17}|(?:5[1-5]|2[2-7]|35)[0-9]{14}|3[4678][0-9]{12,13}"
 )
+_PLAN: Any = phonenumbers.PhoneMetadata.metadata_for_region("CN")
+_MOBILE = re.compile(_PLAN.mobile.national_number_pattern)
 _TAIWANESE_LETTERS = "abcdefghjklmnpqrstuvxywzio"  # They stand for 10 to 35.
 _TAIWANESE_WEIGHTS = (1, 9, 8, 7, 6, 5, 4, 3, 2, 1, 1)
 
@@ -49,6 +52,8 @@ def is_company(written: str) -> bool:
 
 
 def is_phone(written: str, region: str = "CN") -> bool:
+    if region == "CN" and _MOBILE.fullmatch(written):  # Most are, and parsing takes fifty times as long.
+        return True
     try:
         return phonenumbers.is_valid_number(phonenumbers.parse(re.sub("[·_,，/]", " ", written), region))
     except phonenumbers.NumberParseException:

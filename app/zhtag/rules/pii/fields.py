@@ -30,8 +30,10 @@ _IN_DIGITS = (
 _MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _IN_ENGLISH = rf"(?:[0-9]{{1,2}} {_MONTH_NAME}|{_MONTH_NAME} [0-9]{{1,2}}),? [0-9]{{4}}"
 _DATE = rf"(?:{_YEAR}?{_MONTH_AND_DAY}|{_IN_DIGITS}|{_IN_ENGLISH})(?![0-9])"
+# The 生 that follows a date of birth, but not that of 生效 or 生产.
 _BORN = re.compile(
-    "生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日月号]生)(?:人|的|于|日|(?![一-鿿]))|(?<=[0-9日号]的生)日)"
+    "生(?:(?<=[0-9日月号]出生)|(?<=[0-9日号] 出生)|(?<=[0-9日号]的生)日"
+    "|(?<=[0-9日月号]生)(?:[人的于日]|(?![一-鿿])))"
 )
 _DATE_BEFORE_BIRTH = re.compile(rf"(?<![0-9])({_DATE}) ?[出的]?\Z")
 _LONGEST_DATE = 22
@@ -46,6 +48,7 @@ class _Field(NamedTuple):
 
 # A count or a date that follows a cue is not its value: 微信100元, 密码3次.
 _NO_COUNT = r"(?![0-9.]{1,7} ?(?:[元块万次位个分秒天年月人条岁%]|小时)|(?:19|20)[0-9]{2}[-/][0-9]{1,2}[-/])"
+_CODE = "(?:[0-9]{1,4}(?:[ -][0-9]{1,4}){1,5}|[0-9a-z]{3,10})(?![0-9a-z])"
 _SPELT_OUT = "[零〇幺一二三四五六七八九]{4,12}"
 _IN_A_PASSWORD = "[!#-&(-;=?-_a-~]"  # ASCII, but for spaces, quotes and angle brackets.
 _AFTER_A_PASSWORD = r"[&,;][a-z_]{1,30}[:=]|[,;)}\]](?![0-9a-z])"  # The next field, or the end of this one.
@@ -68,9 +71,7 @@ _FIELDS = {
     ),
     "CODE": _Field(
         "SECRET",
-        re.compile(
-            rf"{_NO_COUNT}(?:[0-9]{{1,4}}(?:[ -][0-9]{{1,4}}){{1,5}}|[0-9a-z]{{3,10}})(?![0-9a-z])|{_SPELT_OUT}"
-        ),
+        re.compile(rf"{_NO_COUNT}{_CODE}|{_SPELT_OUT}"),
         doubtful=re.compile(r"[a-z]+\Z"),
     ),
     "BIRTHDAY": _Field(

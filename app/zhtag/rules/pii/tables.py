@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 
 from zhtag.rules.match import PERSON, Match
 from zhtag.rules.pii.cues import CUED, Cues
-from zhtag.rules.pii.people import looks_like_a_name
+from zhtag.rules.pii.name_forms import looks_like_a_name
 from zhtag.rules.plain import Plain
 
 Range = tuple[int, int]

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from zhtag.rules import RECOGNISERS
 from zhtag.rules.escapes import Unescaped
 from zhtag.rules.match import Match, united
 from zhtag.rules.plain import Plain
@@ -48,6 +49,21 @@ class Texts:
         rows = zip(spans, starts, ends, strict=True)
         return self.plain.locate([Match(start, end, span.label, span.score) for span, start, end in rows])
 
+    def by_rules(self, schema: Sequence[str], headings: Sequence[str]) -> Iterator[Match]:
+        """With `headings`, the texts are a table's cells, row after row."""
+        from zhtag.rules import names, pii  # Their tables would slow every start.
+        from zhtag.rules.pii import tables
+
+        for name in schema:
+            if name != "pii":
+                yield from self.plain.locate(RECOGNISERS[name].find(self.document.spelt))
+                continue
+            # Not yet united, or a phone number inside an account's name would lose its label and score.
+            yield from pii.candidates(self.plain)
+            yield from tables.find_in_pasted(self.plain, pairwise(self.origins))
+            yield from tables.find_in_columns(self.text, pairwise(self.origins), headings)
+        yield from names.find_veiled_names(self.text)
+
     def to_replace(
         self, found: list[Match], listed: list[Match], rows: Iterable[tuple[range, Memory]], wanted: Wanted
     ) -> list[Match]:
@@ -75,14 +91,6 @@ class Texts:
             )
 
         return [span for span in spans if not (is_person(span.label) and is_no_person(span))]
-
-    def under_headings(self, headings: Sequence[str]) -> Iterator[Match]:
-        """With `headings`, the texts are a table's cells, row after row."""
-        from zhtag.rules.pii.tables import find_in_columns, find_in_pasted
-
-        yield from find_in_pasted(self.plain, pairwise(self.origins))
-        if headings:
-            yield from find_in_columns(self.text, pairwise(self.origins), headings)
 
     def with_titles(self, spans: list[Match]) -> list[Match]:
         """A lone surname takes its title along, since 王先生 and 王女士 are two people."""

@@ -19,7 +19,7 @@ class Memory:
     def __init__(self, labels: Mapping[str, str] | None = None) -> None:
         """`labels` has strings as a text wrote them."""
         labels = labels or {}
-        strings = keys(Unescaped.of(written) or written for written in labels) if labels else []
+        strings = keys(Unescaped.of(written) or written for written in labels)
         kinds = zip(strings, map(Kind, labels.values()), strict=True)
         self._found = Strings({string: kind for string, kind in kinds if not _TOO_COMMON.fullmatch(string)})
         # Apart, since one match can hide another that overlaps it, and a dictionary must hide none.

@@ -25,6 +25,8 @@ def comparable(plain: Plain) -> str:
 def keys(strings: Iterable[str]) -> list[str]:
     """Each string as it is compared. One with a line break could match nothing, and gives ''."""
     lines = [string if len(string.splitlines()) == 1 else "" for string in map(str.strip, strings)]
+    if not lines:
+        return []
     joined = comparable(Plain("\n".join([*lines, ""])))
     return [key.strip() for key in joined.split("\n")[:-1]]
 

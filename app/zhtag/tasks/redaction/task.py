@@ -82,10 +82,9 @@ class Redact(EntityTask[Redaction]):
     def heads(self, model: Model) -> list[str]:
         heads = super().heads(model)
         if self.labels:
-            others = {*self._pattern_labels, *self._hide.labels}
-            check_labels(
-                self.labels, model, self.schema, others.union(*(d.labels for d in self.dictionaries))
-            )
+            of_dictionaries = [label for each in self.dictionaries for label in each.labels]
+            others = {*self._pattern_labels, *self._hide.labels, *of_dictionaries}
+            check_labels(self.labels, model, self.schema, others)
         elif not (self._labels(model) or self._hide):
             choices = listed(label for name in self.schema for label in RECOGNISERS[name].labels)
             raise InputError(f"nothing would be replaced; add pii to the schema, or give labels of {choices}")
@@ -130,23 +129,15 @@ class Redact(EntityTask[Redaction]):
         return [range(first, min(first + size, count)) for first in range(0, count, size)]
 
     def _from_rules(self, model: Model, texts: Texts) -> list[Match]:
-        from zhtag.rules.names import find_veiled_names  # Its tables would slow every start.
-
-        found: list[Match] = []
-        for name, recogniser in RECOGNISERS.items():
-            if name in self.schema and name not in model.entity_heads:
-                found += recogniser.scan(texts.plain)
-        found += find_veiled_names(texts.text)
-        if "pii" in self.schema:
-            found += texts.under_headings(self.fields)
+        rules = [name for name in self.schema if name not in model.entity_heads]
+        found = list(texts.by_rules(rules, self.fields))
         person = self._person_label(model)
         return [match._replace(label=person) if match.label == PERSON else match for match in found]
 
     def _from_heads(self, model: Model, job: Job, texts: Texts) -> list[Match]:
         reading = Reading(DictionaryTask(), model, job)  # A dictionary's words could keep a head from a name.
-        return texts.from_units(
-            [span for head in self.entity_heads(model) for span in head_entities(reading, head)]
-        )
+        spans = [span for head in self.entity_heads(model) for span in head_entities(reading, head)]
+        return texts.from_units(spans)
 
     def _person_label(self, model: Model) -> str:
         """For the rules' people. With `ner_fine`, it is that head's `name`."""
