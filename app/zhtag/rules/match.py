@@ -34,15 +34,6 @@ class Recogniser(Protocol):
         ...
 
 
-def without_overlaps(candidates: Iterable[Match]) -> list[Match]:
-    """Of two that overlap, keeps the one that starts first, then the longer, then the one given first."""
-    kept: list[Match] = []
-    for found in sorted(candidates, key=lambda found: (found.start, -found.end)):
-        if not kept or kept[-1].end <= found.start:
-            kept.append(found)
-    return kept
-
-
 def united(spans: Iterable[Match]) -> list[Match]:
     """Spans that overlap become one, with the label of the longest, or else of the one given first."""
     groups: list[tuple[int, int, Match]] = []

@@ -145,12 +145,10 @@ class Redact(EntityTask[Redaction]):
         return next(filter(is_person, labels), PERSON)
 
     def _from_patterns(self, texts: Texts) -> list[Match]:
-        matches = [
-            match for each in self.patterns or () for match in compiled(each).find(texts.document.text)
-        ]
-        return texts.plain.locate(matches)
+        patterns = map(compiled, self.patterns or ())
+        return texts.plain.locate([match for each in patterns for match in each.find(texts.document.text)])
 
-    def reply(self, results: list[Any], many: bool) -> dict[str, object]:
+    def reply(self, results: list[Any], many: bool) -> object:
         if not many or self.mode != "pseudonym":
             return super().reply(results, many)
         bare = [json_fields(Redaction(result.text, result.entities)) for result in results]
