@@ -29,8 +29,10 @@ SENTENCE = re.compile(
 )
 
 # Words that often follow a name, and start as a given name may.
-_FOLLOWING = "民间|一案|一[直起同家般定]|本人|同[志意学]|发[现生来]|来[电了到院访]|向本|名下"
+_FOLLOWING = (
+    "民间|一案|一[直起同家般定]|本人|同[志意学]|发[现生来]|来[电了到院访]|向本|名下"
     "|家[属里中]|成立|通[过知]|进行"
+)
 _GIVEN = f"(?:(?!{_FOLLOWING}|{TITLE})[{GIVEN}])"
 FULL_NAME = re.compile(f"{SURNAME}{_GIVEN}(?:(?![和向同来发]{HAN}){_GIVEN})?")
 PET_NAME = re.compile(rf"[小老阿][{SURNAMES}{GIVEN}]{{1,2}}|([{GIVEN}])\1|{HAN}{{1,3}}[哥姐妹叔姨]")
