@@ -1,6 +1,18 @@
 import pytest
 
+from zhtag import Tagger
 from zhtag.cli.main import main
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(edge_folder):
+    """The commands are tested on the default architecture."""
+    return edge_folder
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_folder):
+    return Tagger.load(tiny_folder, "cpu", threads=1)
 
 
 @pytest.fixture
