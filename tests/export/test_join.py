@@ -85,7 +85,7 @@ def test_its_logits_are_the_weighted_mean_of_the_two(folders, precision, toleran
 
 def test_it_has_the_word_lists_in_its_own_tokens(joined):
     def listed(word):
-        return joined.folder.lexicon.has(joined.model.read([word]).tokens[: len(word)])
+        return joined.folder.lexicon.kinds_of(joined.model.read([word]).tokens[: len(word)])
 
     assert all(map(listed, [*WORDS, "北凉"])) and not listed("京北")
 
@@ -130,3 +130,15 @@ def test_eval_scores_it(folders, joined, zhtag, tmp_path, capsys):
     (tmp_path / "gold.txt").write_text(" ".join(joined.segment(TEXTS[0]).words) + "\n", "utf-8")
     zhtag("eval", tmp_path / "gold.txt", "--task", "fine", "--model", folders / "joined", "--json")
     assert json.loads(capsys.readouterr().out)["f1"] == 100
+
+
+def test_training_starts_from_the_transformer_and_untaught_heads_stay_joined(folders, files, zhtag, tmp_path):
+    task = f"fine={files}/words.txt"
+    zhtag("train", "--base", folders / "joined", "--task", task, "--steps", 2, "--out", tmp_path / "m")
+    trained = Tagger.load(tmp_path / "m", "cpu", threads=1)
+    assert trained.manifest.joined == {"ner": MIXES["ner"]} and trained.analyze(TEXTS[0]).words
+
+
+def test_exporting_it_anew_changes_no_answer(folders, joined, zhtag, tmp_path):
+    zhtag("export", folders / "joined", "--out", tmp_path / "m")
+    assert Tagger.load(tmp_path / "m", "cpu", threads=1).analyze(TEXTS) == joined.analyze(TEXTS)

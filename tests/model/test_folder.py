@@ -38,7 +38,8 @@ def test_a_wrong_manifest_is_refused(folder, fields, message):
         Tagger.load(folder)
 
 
-def test_a_copy_loads_from_any_path(folder, tiny):
+def test_a_copy_loads_from_any_path(tiny, tmp_path):
+    folder = shutil.copytree(tiny.folder.path, tmp_path / "模型 copy")
     assert Tagger.load(folder, "cpu").analyze("北京") == tiny.analyze("北京")
 
 

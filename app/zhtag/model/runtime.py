@@ -1,13 +1,8 @@
 """Loading a folder's graph into onnxruntime."""
 
 import os
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from zhtag.model.folder import WEIGHTS
-from zhtag.text.arrays import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
 import onnxruntime as onnxruntime
@@ -34,23 +29,6 @@ def load_on_cuda(graph: bytes, weights: bytes, device_id: int) -> onnxruntime.In
     return onnxruntime.InferenceSession(
         graph, _options(weights, 1), providers=[provider], enable_fallback=False
     )
-
-
-class Widener:
-    """Turns fp16 into fp32 with the CPU's instruction for it. numpy takes ten times as long."""
-
-    # The ONNX model `y = Cast<to = FLOAT>(x)`, for a float16 `x` of any shape.
-    GRAPH = bytes.fromhex(
-        "08093a320a170a01781201792204436173742a090a02746f1801a001021201675a090a017812040a"
-        "02080a62090a017912040a02080142040a001012"
-    )
-
-    def __init__(self) -> None:
-        self._session = load_on_cpu(self.GRAPH, b"", 1)
-
-    def __call__(self, values: NDArray[Any]) -> Floats:
-        wide: Floats = self._session.run(None, {"x": values})[0] if values.dtype == np.float16 else values
-        return wide
 
 
 def _options(weights: bytes, threads: int) -> onnxruntime.SessionOptions:

@@ -7,7 +7,7 @@ import numpy as np
 
 from zhtag.errors import DeviceError, ModelError
 from zhtag.model import cuda
-from zhtag.model.backends import BACKENDS, LexiconBackend, PackedBackend, output_name
+from zhtag.model.backends import BACKENDS, LexiconBackend, PackedBackend
 from zhtag.model.batches import Runner
 from zhtag.model.cores import usable_cores
 from zhtag.model.folder import GRAPHS, JOINED_GRAPHS, JOINED_WEIGHTS, PACKED, WEIGHTS, ModelFolder
@@ -19,8 +19,6 @@ from zhtag.model.probe import SAMPLE, difference, probe_rows
 from zhtag.model.runtime import CPU, CUDA
 from zhtag.text.arrays import Floats, Ids
 from zhtag.text.document import encode
-
-__all__ = ["Session", "output_name"]
 
 _PROBE_WIDTH = 64  # The CPU runs the probe too, at every start.
 _PROBE_LIMIT = 0.05  # Rounding to fp16 makes a difference under 0.01; an answer of zeros makes one over 1.
