@@ -126,6 +126,7 @@ def test_the_marks_are_what_was_replaced_and_the_user_may_correct_them(page, ser
     assert page.text_content("#replaced") == text
     assert marks(page, "replaced") == [["13800138000", "phone number"], ["a@example.com", "e-mail address"]]
     assert page.text_content("#redacted") == "🎉明天去成都，电话[PHONE_1]，邮箱[EMAIL_1]，找星澜阀"
+    page.evaluate("scrollTo(0, 0)")
     for near_the_top in ("#copy-redacted", "#review"):
         expect(page.locator(near_the_top)).to_be_in_viewport()
 
