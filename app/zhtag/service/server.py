@@ -20,7 +20,6 @@ from zhtag.service.engine.metrics import SHARED_FOLDER, forget_dead_workers
 from zhtag.service.engine.priority import give_way
 from zhtag.service.engine.workers import copy_model, leave_with_supervisor, load_tagger, take_number
 from zhtag.service.http.app import create_app
-from zhtag.service.http.connection import Connection
 from zhtag.service.http.request_ids import name_the_request
 from zhtag.service.settings import Settings
 
@@ -69,7 +68,8 @@ def _options(settings: Settings) -> dict[str, Any]:
     return {
         "host": settings.host,
         "port": settings.port,
-        "http": Connection,
+        # By name: a new worker would import a class before it answers the supervisor, and might seem hung.
+        "http": "zhtag.service.http.connection:Connection",
         "log_config": None,
         "log_level": settings.log_level,
         "access_log": False,  # A URL can hold a user's text.
