@@ -168,6 +168,7 @@ Mr. {PER:Wang}, this is {PER:Li Na}. {PER:Xiaoming Zhang} and {PER:Tom Smith} us
 {PER:高峰} 10:02 密码我改成{SECRET:123456}了，支付密码是{SECRET:八八零九一二}，password is {SECRET:hunter2}
 方法：我是{BIRTHDAY:90年5月20号}的生日，送到{ADDRESS:国贸三期B座56层前台}，{PHONE:13 9123 45678}，我姓{PER:邵}
 姓名：{PER:那英}，收件人：{PER:金华}，我叫外卖，负责人是新来的，名字叫{PER:amy}
+台灣 500 大企業，石岡鄉 174 人，全国铁路 1 月，涿州市区三座污水处理厂，号码{PHONE:62345678}
 md5=a13912345678ff3e9b0c4d5e6f7a8b9c，查订单{PHONE:13912345678}，{ID_CARD:110105194912310021}
 """
 MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")

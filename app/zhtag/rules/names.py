@@ -20,7 +20,7 @@ _OF_A_PERSON = (
 # Before these, 某 means "a certain".
 _THING = f"某?(?:{_BODY})|(?!{_OF_A_PERSON})[些个种一项类款处地国年月日天位家条件次段名宝]"
 _BOSS = "总(?![结额数是共体计理统部裁监经工算量分价之会要能书司领干决院局台队站店])"
-_TITLE = f"(?:{TITLE}|{_BOSS}|[哥姐姨叔](?![哥姐姨叔伦]))"
+_TITLE = f"(?:{TITLE}|{_BOSS}|[哥姐姨叔](?![哥姐姨叔伦拉华妹公]))"
 _TITLED = re.compile(f"{SURNAME}(?P<title>{_TITLE})")
 _OPENINGS = "".join(title[0] for title in TITLE.split("|")) + "某*×x总哥姐姨叔"
 # Where a mark or a title may follow a surname. Leading with a class lets the search skip all the rest.
@@ -29,7 +29,7 @@ _MARK = re.compile(f"[{_OPENINGS}](?<=[{SURNAMES}{WORDS_TOO}{COMPOUND}].)")
 _FAMILIAR = re.compile(
     f"[小老](?<![大弱缩最很太较变虽从养古衰敬年渺微细狭矮幼元长].)[{SURNAMES}]"
     "(?<!小[麦康程龙黄金谷苗季段项曲溪石牛熊鹿燕叶盛池房桂钱蓝柴童雷汤孔])"
-    "(?<!老[黄龙祖古宗汤牛茅鹿翁赖项])(?![子女]|[一-鿿]?[店区路街村镇山河])"
+    "(?<!老[黄龙祖古宗汤牛茅鹿翁赖项])(?![子女围醋弥]|[一-鿿]?[店区路街村镇山河])"
 )
 _NAME = re.compile(
     rf"{SURNAME}(?:(?P<some>某(?!{_THING})(?:某某?|[甲乙丙丁]|[0-9](?![0-9年月日岁]))?)"

@@ -12,10 +12,10 @@ from zhtag.rules.match import Match, united
 from zhtag.rules.pii.cues import CUED, SHAPED, Cues
 
 # The parts of an address.
-_ROAD = "(?:路|街(?!道)|大道|巷|胡同|弄)"
+_ROAD = "(?:(?<![铁网线电思])路|街(?!道)|大道|巷|胡同|弄)"
 _ESTATE = (
     "(?:小区|园区|校区|[工商]业区|开发区|公寓|大厦|大楼|广场|中心|公馆|山庄|别墅|宿舍|家属院|写字楼|大学|学院|学部|市场|商场"
-    "|国际|soho|[苑园城府湾庭邸郡邨厦])"
+    "|国际|soho|[苑园城府庭邸郡邨厦]|(?<![台海])湾)"
 )
 _TOWN = "(?:[镇乡]|街道)"
 _VILLAGE = "(?:[村屯庄寨]|社区)"
@@ -30,7 +30,9 @@ _PART = (
     rf"{_COUNT} ?(?:{_BUILDING}|{_HOUSE}|[弄巷段座楼层期区组队社排门梯户舍#]|房间?|商?铺)"
     f"(?:之[0-9{_NUMERAL}]{{1,2}})?"
 )
-_MEASURE = "[0-9元块年月日个人件平米居%万亿岁点时分秒名位次天周家条公多余届级度斤吨辆台套份种场张]|[.:/][0-9]"
+_MEASURE = (
+    "[0-9元块件平米居%万点时分秒名位次天周家条公多余届级度斤吨辆台套份种场张]| ?[年月日个人亿岁]|[.:/][0-9]"
+)
 _ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE})"
 _ONE_MORE = f"[ -]?(?:{_PART}|{_ROOM})"
 
@@ -48,7 +50,8 @@ _UNIT = re.compile(f"[号弄巷栋幢座单室组楼层舍#](?:(?<=[0-9a-z{_NUME
 _AFTER_A_PLACE = "(?<=[路街道巷弄苑园区厦村寓城期].)"
 _ENDS_A_CLAUSE = "(?<=[一-鿿a-z _].)(?=[0-9a-z-]{0,12}(?![0-9a-z一-鿿.:/%-]))"
 _COUNTS_NOTHING = f"(?![0-9]{{5}}|[0-9]{{0,4}}(?![0-9])(?:{_MEASURE}))"
-_BARE_NUMBER = re.compile(f"[0-9](?:{_AFTER_A_PLACE}|{_ENDS_A_CLAUSE}){_COUNTS_NOTHING}")
+_IN_A_SENTENCE = "(?<= .)[0-9-]{0,12} [一-鿿]"  # Where a writer puts spaces around every number.
+_BARE_NUMBER = re.compile(f"[0-9](?:{_AFTER_A_PLACE}|{_ENDS_A_CLAUSE}(?!{_IN_A_SENTENCE})){_COUNTS_NOTHING}")
 _COUNT_BEFORE = re.compile(rf"{_COUNT} ?\Z")
 _LETTERS_BEFORE = re.compile(r"[a-z]{0,2}\Z")
 _ANY_PART = re.compile("[路街道巷弄同区县市镇乡村苑园城府湾庭邸郡邨厦寓场心馆庄墅舍院楼际部栋幢元室号座]")
@@ -71,7 +74,7 @@ _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0
 
 # A sure sign makes a stretch an address. A weaker one needs more of its other parts, or a cue.
 _SURE = re.compile(
-    rf"[一-鿿]{{2}}(?<![线思走道铁网套电逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
+    rf"[一-鿿]{{2}}(?<![走道套逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
     rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍]{_ONE_MORE})"
     rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_ONE_MORE}"
@@ -79,9 +82,9 @@ _SURE = re.compile(
 )
 _PLACE_AND_NUMBER = re.compile(
     rf"(?:{_ESTATE}|{_ROAD}|{_VILLAGE}|[镇乡里道条坊区])[ _-]?"
-    rf"(?:{_COUNT} ?(?:{_HOUSE}|[组座楼层室#舍])|{_ROOM})|(?!一[栋幢]){_COUNT}{_BUILDING}"
+    rf"(?:(?![{_NUMERAL}]座){_COUNT} ?(?:{_HOUSE}|[组座楼层室#舍])|{_ROOM})|(?!一[栋幢]){_COUNT}{_BUILDING}"
 )
-_NUMBER = re.compile(rf"(?!一[座层组]){_COUNT} ?(?:{_HOUSE}|[组座楼层#舍弄巷])|{_ROOM}")
+_NUMBER = re.compile(rf"(?!一[层组]|[{_NUMERAL}]座){_COUNT} ?(?:{_HOUSE}|[组座楼层#舍弄巷])|{_ROOM}")
 _FIELD_LINK = re.compile(r"""(?:改[成为到]|[是为在于:=， \t"'】\]]){0,5}""")
 _AFTER_A_PHONE = re.compile("[ \t，,;]{0,3}(?=[一-鿿]{4})")
 _BETWEEN_PARTS = f"[ ，,/-](?<=[省市区县{_PLACE}].)(?={_PLACE}|[一-鿿]{{1,6}}[市区县镇乡路街])"

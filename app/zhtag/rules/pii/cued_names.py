@@ -11,7 +11,7 @@ from zhtag.rules.pii.name_forms import HAN, looks_like_a_name
 from zhtag.rules.surnames import GIVEN, SURNAME, SURNAMES
 
 _MARKS = r"""[ \t:=>"'“「【\[)】\]]|\*\*(?=[: ])"""
-_LINK = re.compile(rf"(?:\([^()\n]{{1,8}}\)|{_MARKS}|[是为叫]|[改换写][成为]){{0,8}}")
+_LINK = re.compile(rf"(?:\([^()\n]{{1,8}}\)|{_MARKS}|叫做?|[是为]|[改换写][成为]){{0,8}}")
 _OF_A_FORM = re.compile("[:=>]")
 _AFTER_A_COMMA = re.compile(f"[,，|] ?({HAN}{{2,4}})(?!{HAN})")
 _LONGEST_LIST = 30

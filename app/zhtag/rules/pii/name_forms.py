@@ -15,7 +15,7 @@ _WORDS = (
     "|包[含括]|付[款清]|查[询看明]|代[表理为]|商[家品量]|原[因本来则]|满[意足]|强[烈调]|海[外量]|乐[意于]|景[区点]"
     "|许[可多]|陈[述列]|黄[金色]|石[家油]|申[请报诉]|符合|尚[未有]|毕[业竟]|尤其|舒[服心]|施[工行]|项目|顾[客问]"
     "|苏[州宁]|温[馨度]|龙[头卡]|祝[你您福贺]|章程|纪[念录]|卫生"
-    "|权[利益]|简[历单]|游[客戏]|花[了园]|云[南端]|农[民行]|房[东子]"
+    "|权[利益]|简[历单]|游[客戏]|花[了园]|云[南端]|农[民行]|房[东子]|夏[季天]"
 )
 ORDINARY_WORD = re.compile(_WORDS)
 # What a form says where it has no name.
@@ -25,7 +25,7 @@ NO_VALUE = re.compile(
 )
 # How a sentence goes on, after a word such as 收件人.
 SENTENCE = re.compile(
-    f"{NO_VALUE.pattern}|[可是的了和与或及在有要能会被就都也还吗呢啊吧您你我他她这那怎什哪谁]"
+    f"{NO_VALUE.pattern}|[可是的了和与或及在有要能会被就都也还吗呢啊吧您你我他她这那怎什啥哪谁]"
 )
 
 # Words that often follow a name, and start as a given name may.
@@ -35,7 +35,9 @@ _FOLLOWING = (
 )
 _GIVEN = f"(?:(?!{_FOLLOWING}|{TITLE})[{GIVEN}])"
 FULL_NAME = re.compile(f"{SURNAME}{_GIVEN}(?:(?![和向同来发]{HAN}){_GIVEN})?")
-PET_NAME = re.compile(rf"[小老阿][{SURNAMES}{GIVEN}]{{1,2}}|([{GIVEN}])\1|{HAN}{{1,3}}[哥姐妹叔姨]")
+PET_NAME = re.compile(
+    rf"[小老阿][{SURNAMES}{GIVEN}]{{1,2}}|([{GIVEN}])\1|(?![哥姐妹叔大小表阿]){HAN}{{1,3}}[哥姐妹叔姨]"
+)
 TITLED = re.compile(f"({SURNAME}{HAN}{{0,2}}?)(?:{TITLE})")
 _SURNAMED = re.compile(f"[{SURNAMES}]{HAN}{{1,2}}")
 

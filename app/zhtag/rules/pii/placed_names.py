@@ -16,7 +16,7 @@ _REACH = 10
 
 _HAS_CHINESE = f"(?=[0-9a-z_-]{{0,20}}{HAN})"  # Unlike @Override and @media.
 _HANDLE = re.compile(rf"@(?<![0-9a-z].)(?!所有人|全体){_HAS_CHINESE}([\w·-]{{2,20}})(?![\w.·-])")
-_TIME = "[0-9]{1,4}[:/-][0-9 :/-]{2,18}"
+_TIME = "(?:[0-9]{1,2}:[0-9]{2}|[0-9]{2,4}[/-][0-9]{1,2}[/ -][0-9])[0-9 :/-]{0,14}"
 _SPEAKER = re.compile(rf"\n(?P<time>\[?{_TIME}\]? ?)?(?P<name>{HAN}{{2,3}})(?::|(?P<later> {{1,2}}{_TIME}))")
 
 
