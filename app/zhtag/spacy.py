@@ -6,7 +6,7 @@ Their options are all in the pipeline's config, so they have nothing else to sav
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -35,6 +35,12 @@ def _dictionary(entries: Entries | None) -> Dictionary | None:
         raise InputError("a dictionary entry has a text, and may have a pos and a label") from None
 
 
+class _Token(NamedTuple):
+    text: str
+    spaced: bool = False  # One space follows it. Any other whitespace is a token.
+    tag: str = "_SP"
+
+
 class Tokenizer(DummyTokenizer):
     def __init__(self, vocab: Vocab, tagger: Tagger, **options: Any) -> None:
         self.vocab, self.tagger, self.options = vocab, tagger, options
@@ -44,18 +50,22 @@ class Tokenizer(DummyTokenizer):
 
     def __call__(self, text: str) -> Doc:
         cut = self.tagger.segment(text, **self.options)
-        tokens: list[tuple[str, bool, str]] = []  # With whether a space follows, and its tag.
+        tokens = []
         reached = 0
         for (start, end), tag in zip(cut.spans, cut.pos or [""] * len(cut.spans), strict=True):
             if start > reached:
-                tokens.append((text[reached:start], False, "_SP"))
+                tokens.append(_Token(text[reached:start]))
             spaced = text.startswith(" ", end)
-            tokens.append((text[start:end], spaced, tag))
+            tokens.append(_Token(text[start:end], spaced, tag))
             reached = end + spaced
         if reached < len(text):
-            tokens.append((text[reached:], False, "_SP"))
-        words, spaces, tags = ([token[part] for token in tokens] for part in range(3))
-        return Doc(self.vocab, words=words, spaces=spaces, tags=tags if self.options["pos"] else None)
+            tokens.append(_Token(text[reached:]))
+        return Doc(
+            self.vocab,
+            words=[token.text for token in tokens],
+            spaces=[token.spaced for token in tokens],
+            tags=[token.tag for token in tokens] if self.options["pos"] else None,
+        )
 
 
 class Entities:
@@ -69,7 +79,7 @@ class Entities:
         return _with_entities(doc, self.tagger.ner(doc.text, **self.options).entities)
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             results = self.tagger.ner([doc.text for doc in batch], **self.options)
             yield from map(_with_entities, batch, (result.entities for result in results))
 
@@ -97,7 +107,7 @@ def _split_tokens(doc: Doc, edges: set[int]) -> None:
                 retokenizer.split(token, parts, heads=[head] * len(parts))
 
 
-@registry.tokenizers("zhtag.Tokenizer.v1")
+@registry.tokenizers("zhtag.Tokenizer.v1")  # type: ignore[untyped-decorator]
 def make_tokenizer(
     model: str = "fast",
     device: str = "cpu",

@@ -50,6 +50,7 @@ def test_cutting(jieba):
     assert jieba.lcut("李小明来了") == ["李小明", "来", "了"]
     assert jieba.lcut(" hello  世界\r\n“好！”……\t") == [" ", "hello", " ", " ", "世界", "\r\n", *"“好！”……\t"]
     assert jieba.lcut("") == []
+    assert "Mate60" in jieba.lcut("华为Mate60也是好手机")
     assert list(jieba.tokenize("我们 喜欢")) == [("我们", 0, 2), (" ", 2, 3), ("喜欢", 3, 5)]
 
 

@@ -16,9 +16,11 @@ from zhtag.tasks.search_parts import listed_words, union
 from zhtag.tasks.slices import slices
 from zhtag.tasks.spans import Ranges
 from zhtag.tasks.task import DictionaryTask
+from zhtag.text.marks import IS_LETTER
 
 # jieba gives each of these marks alone, and each character that is no word's.
 _MARKS = re.compile(r"""[!"'(),:;?\[\]–-…、-〃〈-】！（），：；？～]{2,}""")
+_LATIN_BESIDE_HAN = re.compile(r"[A-Za-z](?:\d*[一-鿿]|(?<=[一-鿿].))")
 _GAP_TOKEN = re.compile(r"\r\n|.", re.DOTALL)
 
 Token = tuple[str, int, int]
@@ -33,7 +35,7 @@ class Precise(DictionaryTask[Segmentation]):
     def heads(self, model: Model) -> list[str]:
         if not model.word_heads:
             raise InputError("zhtag.jieba needs a model with a words head")
-        heads = [_coarsest_head(model), *dictionary_heads(self, model)]
+        heads = [_coarsest_head(model), model.finest_head, *dictionary_heads(self, model)]
         return [*heads, pos_head(model)] if self.pos else heads
 
     def answer(self, model: Model, job: Job) -> list[Segmentation]:
@@ -43,14 +45,21 @@ class Precise(DictionaryTask[Segmentation]):
         return [Segmentation(words, spans, parts_of_speech(reading, found) if self.pos else None)]
 
     def words(self, reading: Reading) -> Ranges:
-        return reading.words(_coarsest_head(reading.model))
+        starts, ends = coarse = reading.words(_coarsest_head(reading.model))
+        if not _LATIN_BESIDE_HAN.search(reading.document.text):
+            return coarse
+        # jieba keeps 华为 and Mate60 apart, so a word that has letters gives way to its fine words.
+        is_edge = np.zeros(len(reading.edges), np.bool_)
+        is_edge[reading.words(reading.model.finest_head)[0]] = True
+        has_letters = np.logical_or.reduceat(IS_LETTER.take(reading.document.shapes), starts)
+        is_edge[:-1] &= has_letters.repeat(ends - starts)
+        is_edge[starts] = is_edge[-1] = True
+        bounds = is_edge.nonzero()[0]
+        return bounds[:-1], bounds[1:]
 
 
 class ForSearch(Precise):
     """Before each word, the words inside it: the shorter first."""
-
-    def heads(self, model: Model) -> list[str]:
-        return [*super().heads(model), model.finest_head]
 
     def words(self, reading: Reading) -> Ranges:
         whole = super().words(reading)
@@ -63,7 +72,7 @@ class ForSearch(Precise):
         return starts[order], ends[order]
 
 
-class Full(ForSearch):
+class Full(Precise):
     """The fine words, and every other known word."""
 
     def words(self, reading: Reading) -> Ranges:

@@ -1,7 +1,7 @@
 """The granularities for search engines.
 
 A model cuts a query otherwise than the same characters in a text. So a query's words are only of kinds that
-an index has however the text is cut: listed words, single characters, and runs of letters or digits.
+an index also finds inside and across words: listed words, single characters, and runs of letters or digits.
 """
 
 from collections.abc import Collection, Iterable

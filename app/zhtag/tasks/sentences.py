@@ -61,7 +61,8 @@ def sentence_ends(document: Document) -> SentenceEnds:
     ends = np.zeros(len(document.edges), np.bool_)
     ends[units(stops)] = True
     ends &= document.edges != JOIN  # Not within a URL or a number.
-    inside = covered(*units(pairs).reshape(-1, 2).T, len(ends))
+    openings, closings = units(pairs).reshape(-1, 2).T
+    inside = covered(openings, closings, len(ends))
     return SentenceEnds(outer=(ends & ~inside) | (document.edges == CUT), inner=ends & inside)
 
 
