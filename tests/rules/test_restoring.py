@@ -1,5 +1,8 @@
 """Pseudonyms, their mapping, and putting the originals back."""
 
+import doctest
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -128,3 +131,9 @@ def test_a_list_has_a_string_on_each_line(tmp_path):
         with pytest.raises(FileError, match=r"hide\.txt:2: several cells") as error:
             read_hide([path])
         assert PHONE not in str(error.value)
+
+
+def test_the_documented_examples_run():
+    page = Path(__file__).parents[2] / "docs/redaction.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried and not failed
