@@ -26,8 +26,9 @@ def entities_of(doc):
 
 
 @pytest.fixture(scope="module")
-def tiny_nlp(tiny_folder):
-    return pipeline({"model": str(tiny_folder), "pos": True}, {"model": str(tiny_folder)})
+def tiny_nlp(tiny):
+    model = str(tiny.folder.path)
+    return pipeline({"model": model, "pos": True}, {"model": model})
 
 
 def test_the_guide_runs_on_spacy():
