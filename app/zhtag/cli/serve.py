@@ -1,50 +1,24 @@
-"""`zhtag serve`. Only this command imports pydantic and FastAPI, which are slow to load."""
+"""`zhtag serve`."""
 
 import argparse
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, get_origin
+from typing import get_origin
 
-from zhtag.cli.options import Commands
+from pydantic import ValidationError
+
+from zhtag.cli.options import Commands, add_command
 from zhtag.errors import InputError
-
-if TYPE_CHECKING:
-    from zhtag.service.settings import Settings
-
-_SUMMARY = "run the HTTP service"
+from zhtag.service.settings import Settings, flag, variable
 
 
 def register(commands: Commands) -> None:
-    # Here `-` starts no flag, so that all of them, and --help, are left for `read_settings`.
-    parser = commands.add_parser("serve", help=_SUMMARY, add_help=False, prefix_chars="+")
-    parser.add_argument("flags", nargs=argparse.REMAINDER)
-    parser.set_defaults(run=_run)
-
-
-def read_settings(flags: Sequence[str]) -> "Settings":
-    """From these flags, and else from the environment."""
-    from pydantic import ValidationError
-
-    from zhtag.service.settings import Settings, flag, variable
-
-    parser = argparse.ArgumentParser(
-        prog="zhtag serve",
-        description=_SUMMARY,
-        epilog="Each option is also an environment variable: --max-texts is ZHTAG_MAX_TEXTS.",
-        argument_default=argparse.SUPPRESS,
-    )
+    parser = add_command(commands, "serve", "run the HTTP service", _run)
+    parser.epilog = "Each option is also an environment variable: --max-texts is ZHTAG_MAX_TEXTS."
     for name, field in Settings.model_fields.items():
-        default = f" (default: {field.default})" if field.default else ""
+        meaning = f"{field.description} (default: {field.default})" if field.default else field.description
         parser.add_argument(
-            flag(name), action=_action(field.annotation), help=f"{field.description}{default}"
+            flag(name), action=_action(field.annotation), default=argparse.SUPPRESS, help=meaning
         )
-    try:
-        return Settings(**vars(parser.parse_args(flags)))
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
-        cause = first["msg"].removeprefix("Value error, ")
-        raise InputError(f"{flag(name)} ({variable(name)}): {cause}") from None
 
 
 def _action(kind: object) -> str:
@@ -53,8 +27,20 @@ def _action(kind: object) -> str:
     return "store_true" if kind is bool else "store"
 
 
+def read_settings(options: argparse.Namespace) -> Settings:
+    """`Settings` reads the variable of each flag that was not given."""
+    given = {name: value for name, value in vars(options).items() if name in Settings.model_fields}
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{flag(name)} ({variable(name)}): {cause}") from None
+
+
 def _run(options: argparse.Namespace) -> None:
-    settings = read_settings(options.flags)
+    settings = read_settings(options)
     # prometheus_client looks for these when it is imported. A folder that outlasts the service would keep
     # the gauges of earlier runs, so several workers get a new one, and a lone worker gets none.
     for name in ("PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"):
