@@ -40,13 +40,19 @@ def test_the_python_examples_run():
     assert tried and not failed
 
 
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
             if anchor:
-                assert f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower(), (page, anchor)
+                assert anchor in anchors(path), (page, anchor)
 
 
 def test_every_option_and_label_is_explained():

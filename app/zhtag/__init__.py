@@ -4,8 +4,10 @@ from zhtag.errors import DeviceError, FileError, InputError, ModelError, ZhtagEr
 from zhtag.rules.dictionary import Dictionary, Entry, NotAWord, Split
 from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.tagger import Tagger
+from zhtag.tasks.keywords.task import Keyword, Keywords
 from zhtag.tasks.redaction.replacing import Redactor
 from zhtag.tasks.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
+from zhtag.tasks.splitting import Pieces
 
 __version__ = "0.1.0"
 __all__ = [
@@ -16,8 +18,11 @@ __all__ = [
     "Entry",
     "FileError",
     "InputError",
+    "Keyword",
+    "Keywords",
     "ModelError",
     "NotAWord",
+    "Pieces",
     "Recognition",
     "Redaction",
     "Redactor",

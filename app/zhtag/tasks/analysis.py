@@ -16,7 +16,7 @@ from zhtag.tasks.reading import Reading
 from zhtag.tasks.results import Analysis, AnalysisWithTerms, Entity, Segmentation
 from zhtag.tasks.slices import entities_by_text
 from zhtag.tasks.spans import Ranges, Span, ranges
-from zhtag.tasks.words import Segment, Terms, granularity_heads, overlapping, segmentations
+from zhtag.tasks.words import Segment, Terms, granularity_heads, only_for_search, segmentations
 from zhtag.text.edges import WORD_CUT
 
 # Word lists are noisy, and one or two kinds of them hold fragments too.
@@ -38,7 +38,7 @@ class Analyze(EntityTask[Analysis]):
     def heads(self, model: Model) -> list[str]:
         granularity_heads(self.granularity, model)
         if self.granularity not in model.word_heads:
-            raise overlapping(self.granularity)
+            raise only_for_search(self.granularity)
         heads = super().heads(model) + model.word_heads
         return [*heads, pos_head(model)] if POS in model.manifest.heads else heads
 

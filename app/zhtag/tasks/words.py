@@ -37,8 +37,8 @@ def granularity_heads(granularity: str, model: Model) -> list[str]:
     )
 
 
-def overlapping(granularity: str) -> InputError:
-    return InputError(f"granularity {granularity!r} gives overlapping words, which have no tags or entities")
+def only_for_search(granularity: str) -> InputError:
+    return InputError(f"granularity {granularity!r} is for search engines, and has no tags or entities")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +64,7 @@ class Segment(DictionaryTask[Segmentation]):
     def heads(self, model: Model) -> list[str]:
         heads = granularity_heads(self.granularity, model) + dictionary_heads(self, model)
         if self.tags and self.granularity not in model.word_heads:
-            raise overlapping(self.granularity)
+            raise only_for_search(self.granularity)
         return [*heads, pos_head(model)] if self.pos else heads
 
     def answer(self, model: Model, job: Job) -> list[Segmentation]:

@@ -30,8 +30,8 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
 
 
 def reduced(operation: np.ufunc, rows: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
-    """`operation` over the rows of each range. The ranges are ordered and cover all rows, but may overlap."""
-    if (starts[1:] == ends[:-1]).all():
+    """`operation` over the rows of each range. The ranges are ordered, but may overlap or leave gaps."""
+    if ends[-1] == len(rows) and (starts[1:] == ends[:-1]).all():
         return operation.reduceat(rows, starts)
     sizes = ends - starts
     stops = sizes.cumsum()

@@ -1,6 +1,7 @@
 """Lines of tokens with a target for each gap, and batches of them."""
 
 import random
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,11 @@ import numpy as np
 from zhtag.core.viterbi import Lattice
 from zhtag.model.batches import Job, WindowQueue, run_batch
 from zhtag.tagger import Tagger
-from zhtag.text.arrays import Bools, Floats, Ids, softmax
+from zhtag.text.arrays import Bools, Floats, Ids, Ints, covered, softmax
+from zhtag.text.characters import OTHER
 from zhtag.text.document import BLANK, CLS, PAD, SEP, UNK, Document
 from zhtag.text.edges import CUT, FREE
+from zhtag.text.lexicon import Lexicon
 from zhtag.text.schemes import Scheme
 from zhtag.text.windows import windows
 from zhtag_export.corpora.sentence import Sentence
@@ -21,6 +24,7 @@ _GOLD_WEIGHT = 0.5
 # The corpora are whole sentences, but people also send paragraphs, headlines and queries.
 _JOINED, _CROPPED = 0.25, 0.15
 _UNKNOWN = 0.002
+_ALPHANUMERIC_RUN = re.compile(rb"[a-zA-Z01]{2,}")  # Of shapes. A lone letter is often part of a word: T恤.
 
 
 @dataclass
@@ -59,6 +63,20 @@ def _name_chances(document: Document, logits: Floats, scheme: Scheme) -> Floats:
     return chances
 
 
+def _edges_of_latin_words(document: Document, lexicon: Lexicon) -> Ints:
+    """Where they meet Chinese, unless a listed word spans the place.
+
+    The corpora have next to no Latin words, so the teacher glues them to their neighbours.
+    """
+    shapes = document.shapes
+    runs = (run for run in _ALPHANUMERIC_RUN.finditer(shapes.tobytes()) if not run[0].isdigit())
+    ends = np.array([end for run in runs for end in run.span() if 0 < end < document.size], np.intp)
+    ends = ends[(shapes[ends - 1] == OTHER) | (shapes[ends] == OTHER)]
+    listed = lexicon.words(document.tokens)
+    is_spanned = covered(listed.starts + 1, listed.ends, document.token_count)
+    return ends[~is_spanned[document.slots[ends]]]
+
+
 def _gold_edges(document: Document, sentences: Sequence[Sentence]) -> Floats:
     pairs = zip(document.origins, sentences, strict=False)
     starts = [origin + word.start for origin, sentence in pairs for word in sentence.words or ()]
@@ -72,6 +90,8 @@ def _chunk(
     targets = np.full((document.token_count, len(heads)), np.nan, np.float32)
     sure_edges = np.zeros(document.token_count, np.bool_)
     sure_edges[document.slots] = True
+    assert teacher.model.lexicon is not None
+    latin_edges = _edges_of_latin_words(document, teacher.model.lexicon)
     for column, (head, logits) in enumerate(
         _logits(teacher, document, heads).items() if document.size else ()
     ):
@@ -79,7 +99,9 @@ def _chunk(
             targets[document.slots, column] = _name_chances(document, logits, teacher.model.schemes[head])
             continue
         chances = _edge_chances(logits, teacher.manifest.heads[head].labels)
-        if head in gold:
+        if head not in gold:
+            chances[latin_edges] = 1
+        else:
             chances += _GOLD_WEIGHT * (_gold_edges(document, sentences) - chances)
         targets[document.slots, column] = np.where(document.edges[:-1] == FREE, chances, np.nan)
         sure_edges[document.slots] &= chances > 0.9
