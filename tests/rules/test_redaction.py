@@ -4,6 +4,7 @@ import cProfile
 import json
 import pickle
 import pstats
+import random
 import re
 
 import pytest
@@ -13,6 +14,9 @@ from hypothesis import strategies as st
 from promises import check_entities
 from zhtag import Entry, InputError, Redactor, Split
 from zhtag.rules.eponyms import is_eponym
+from zhtag.tasks.entities.decoding import head_entities
+from zhtag.tasks.reading import Reading
+from zhtag.tasks.redaction.guesses import guesses
 from zhtag.tasks.redaction.task import Redact
 
 PHONE = "13800138000"
@@ -64,6 +68,16 @@ def test_the_default_replaces_names_and_numbers(tagger):
 def test_default_labels_follow_the_heads(tagger):
     result = tagger.redact(f"王小明的电话是{PHONE}，赵某某不知道", schema=["pii", "ner_fine"])
     assert result.text == "[name]的电话是[PHONE]，[name]不知道"
+
+
+def test_the_people_that_a_head_nearly_found_are_added_at_a_low_score(tiny):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices("林晓舟在到成都下雨天晴", k=30)) for _ in range(50)]
+    job = tiny.infer(texts, Redact())
+    reading = Reading(Redact(), tiny.model, job)
+    best, guessed = head_entities(reading, "ner"), guesses(reading, "ner")
+    assert guessed[: len(best)] == best
+    assert {(span.label, span.score <= 0.5) for span in guessed[len(best) :]} == {("PER", True)}
 
 
 def test_a_value_keeps_its_value(tiny):

@@ -20,6 +20,8 @@ _STEM = re.compile(
     "|司特$|奈德$|特罗$|米松|他松|松龙|西泮|卡因|司琼|^格列[本美齐吡喹]|列[汀净奈]$|必利|西平|西汀|替林|[帕拉]明$|曲[坦林]$|沙班|格雷$"
     "|贝特$|那非$|曲[塞松]$|他[滨赛定]$|拉[滨定]$|夫定|普[丁坦]$|尼[丁定]$|培南|芬净|司他$|司酮|莫司|比林|匹林|巴比妥|他命|^头孢|美辛|雄[胺安]"
 )
+# These end no one's name, whatever stands before them.
+_SURE_STEM = re.compile("卡因|沙坦|他汀|霉素|沙星|洛芬|单抗|太尼|喷丁|西泮|昔布|巴比妥")
 _BEFORE_A_TERM = re.compile(r"(?:服用|口服|含服|外用|静滴|静注|肌注|皮下注射|患有|罹患|诊断为|确诊为)了?\Z")
 _AFTER_ANY_NAME = re.compile(
     "氏(?:病|征|症|综合|[杆球]?菌|液|试验|染色|骨折|点|[^，。]{0,3}[炎瘤病])|[一-鿿]?[酮脲胺酯唑肽苷嗪啶]"
@@ -42,7 +44,7 @@ def is_eponym(text: str, start: int, end: int) -> bool:
     for _, first, last in _TERMS.find_matches_as_indexes(text[origin : end + _REACH], overlapping=True):
         if origin + first <= start and end <= origin + last:
             return True
-    if _BEFORE_A_TERM.search(text, origin, start):
+    if _BEFORE_A_TERM.search(text, origin, start) or _SURE_STEM.search(text, start, end + 1):
         return True
     name = text[start:end]
     if _IN_NO_NAME.search(name[:2]) or _AFTER_ANY_NAME.match(text, end - name.endswith("氏")):

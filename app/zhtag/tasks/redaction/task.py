@@ -11,11 +11,11 @@ from zhtag.rules import RECOGNISERS
 from zhtag.rules.escapes import Unescaped
 from zhtag.rules.match import PERSON, Match
 from zhtag.rules.patterns import compiled
-from zhtag.tasks.entities.decoding import head_entities
 from zhtag.tasks.entities.task import EntityTask
 from zhtag.tasks.options import Names, Option, as_names, listed
 from zhtag.tasks.reading import Reading
 from zhtag.tasks.redaction.finding import Texts, Wanted
+from zhtag.tasks.redaction.guesses import guesses
 from zhtag.tasks.redaction.labels import check_labels, default_labels, is_person
 from zhtag.tasks.redaction.lists import check_size, listed_strings
 from zhtag.tasks.redaction.memory import Memory
@@ -136,7 +136,7 @@ class Redact(EntityTask[Redaction]):
 
     def _from_heads(self, model: Model, job: Job, texts: Texts) -> list[Match]:
         reading = Reading(DictionaryTask(), model, job)  # A dictionary's words could keep a head from a name.
-        spans = [span for head in self.entity_heads(model) for span in head_entities(reading, head)]
+        spans = [span for head in self.entity_heads(model) for span in guesses(reading, head)]
         return texts.from_units(spans)
 
     def _person_label(self, model: Model) -> str:
