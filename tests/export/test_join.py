@@ -13,7 +13,7 @@ import pytest
 from servers import Server
 from tiny import WORDS, tiny_checkpoint, tiny_lexicon_checkpoint
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import JOINED_FILES, MANIFEST, open_folder
+from zhtag.model.folder import EDGES, JOINED_FILES, MANIFEST, open_folder
 from zhtag.model.manifest import Head, Mix
 from zhtag.tasks.entities.task import Ner
 from zhtag.tasks.words import Segment
@@ -88,6 +88,13 @@ def test_it_has_the_word_lists_in_its_own_tokens(joined):
         return joined.folder.lexicon.kinds_of(joined.model.read([word]).tokens[: len(word)])
 
     assert all(map(listed, [*WORDS, "北凉"])) and not listed("京北")
+
+
+def test_the_partners_edge_networks_stay_behind(folders, edge_folder, tmp_path):
+    join(shutil.copytree(folders / "transformer", tmp_path / "m"), load_checkpoint(edge_folder), MIXES)
+    tagger = Tagger.load(tmp_path / "m", "cpu", threads=1)
+    assert tagger.manifest.joined == MIXES and not (tmp_path / "m" / EDGES).exists()
+    assert "".join(tagger.segment(TEXTS[0]).words) == TEXTS[0]
 
 
 def test_a_head_whose_labels_the_partner_lacks_is_left_alone(folders, tmp_path):

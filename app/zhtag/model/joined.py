@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from zhtag.model.batches import Runner
 from zhtag.model.manifest import Mix
 from zhtag.text.arrays import Floats, Ids
@@ -22,5 +24,5 @@ class Joined:
             for head, other in zip(mixed, self._lexicon_network.run(input_ids, mixed), strict=True):
                 mix = self._mixes[head]
                 mean = (1 - mix.lexicon_share) * logits[head] + mix.lexicon_share * other
-                logits[head] = mean / mix.temperature
+                logits[head] = np.divide(mean, mix.temperature, dtype=np.float32)
         return [logits[head] for head in heads]

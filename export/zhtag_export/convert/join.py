@@ -39,7 +39,7 @@ def join(path: Path, partner: Checkpoint, mixes: Mapping[str, Mix]) -> None:
     }
     if not heads:
         return
-    rewritten = _with_labels_of(_with_tokens_of(partner, folder.character_ids), heads)
+    rewritten = _with_labels_of(_with_tokens_of(replace(partner, edges={}), folder.character_ids), heads)
     with tempfile.TemporaryDirectory(dir=path) as scratch:
         write_files(rewritten, Path(scratch), "partner")
         files = {joined: Path(scratch, own).read_bytes() for own, joined in _JOINED_NAMES.items()}
