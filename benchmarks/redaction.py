@@ -14,7 +14,7 @@ from typing import NamedTuple
 from texts import gold_sentences, public
 from zhtag import Tagger
 from zhtag.cli.options import add_model, load_tagger
-from zhtag.rules import Match
+from zhtag.rules import RECOGNISERS, Match
 from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
 
 MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")
@@ -115,8 +115,8 @@ def cost(tagger: Tagger, kind: str, sentences: list[str]) -> None:
     """The best of five rounds, in each of which every call has a turn."""
     calls: dict[str, Callable[[], object]] = {
         "`ner`": lambda: tagger.ner(sentences),
-        "with `pii`": lambda: tagger.ner(sentences, schema=["pii", "ner"]),
-        "with `values`": lambda: tagger.ner(sentences, schema=["values", "ner"]),
+        "The rules of `pii`": lambda: RECOGNISERS["pii"].find("\n".join(sentences)),
+        "The rules of `values`": lambda: RECOGNISERS["values"].find("\n".join(sentences)),
         "`redact`": lambda: tagger.redact(sentences),
     }
     best = dict.fromkeys(calls, float("inf"))
@@ -125,10 +125,10 @@ def cost(tagger: Tagger, kind: str, sentences: list[str]) -> None:
             start = time.process_time()
             call()
             best[name] = min(best[name], time.process_time() - start)
-    print(f"\n| Call, on {kind} | CPU time for a character | Over `ner` alone |\n|---|---|---|")
+    print(f"\n| Call, on {kind} | CPU time for a character | Share of `ner` |\n|---|---|---|")
     for name, seconds in best.items():
-        each, more = seconds / sum(map(len, sentences)) * 1e6, seconds / best["`ner`"] - 1
-        print(f"| {name} | {each:.2f} µs | {more:+.0%} |")
+        each, share = seconds / sum(map(len, sentences)) * 1e6, seconds / best["`ner`"]
+        print(f"| {name} | {each:.2f} µs | {share:.0%} |")
 
 
 def main() -> None:
