@@ -108,8 +108,12 @@ class Server(Client):
         return self._log.read()
 
     def __enter__(self):
-        wait_for(lambda: self.process.poll() is not None or self.get("/health/ready").is_success)
-        assert self.process.poll() is None, self.log
+        try:
+            wait_for(lambda: self.process.poll() is not None or self.get("/health/ready").is_success)
+            assert self.process.poll() is None, self.log
+        except BaseException:
+            self.process.kill()
+            raise
         return self
 
     def __exit__(self, *_):

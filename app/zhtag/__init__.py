@@ -6,10 +6,11 @@ from zhtag.rules.dictionary_files import load_dictionary
 from zhtag.tagger import Tagger
 from zhtag.tasks.keywords.task import Keyword, Keywords
 from zhtag.tasks.redaction.replacing import Redactor
+from zhtag.tasks.redaction.restoring import Restoration
 from zhtag.tasks.results import Analysis, Entity, Recognition, Redaction, Segmentation, ValuedEntity
 from zhtag.tasks.splitting import Pieces
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analysis",
     "DeviceError",
@@ -26,6 +27,7 @@ __all__ = [
     "Recognition",
     "Redaction",
     "Redactor",
+    "Restoration",
     "Segmentation",
     "Split",
     "Tagger",
