@@ -62,7 +62,7 @@ def _with_tokens_of(network: Checkpoint, character_ids: Ids) -> Checkpoint:
 
     old_words, kinds = _listed_words(arrays)
     words, word_origins = _respelt(old_words, old_tokens)
-    pairs, pair_origins = _respelt(np.stack(_links(arrays, "pair"), axis=1), old_tokens)
+    pairs, pair_origins = _respelt(np.stack(_links(arrays, "pair"), axis=1, dtype=np.int32), old_tokens)
     pair_keys = pairs[:, 0].astype(np.intp) * TOKENS + pairs[:, 1]
     pair_rows = np.append(0, 1 + pair_origins[pair_keys.argsort()])  # Row 0 is for unknown pairs.
 
@@ -96,7 +96,7 @@ def _links(arrays: Mapping[str, Shorts], name: str) -> tuple[Ints, Ints]:
     return np.arange(len(counts)).repeat(counts), arrays[f"{name}_tokens"].astype(np.intp)
 
 
-def _listed_words(arrays: Mapping[str, Shorts]) -> tuple[Ints, Shorts]:
+def _listed_words(arrays: Mapping[str, Shorts]) -> tuple[Ids, Shorts]:
     """The trie's words as rows of tokens padded with 0, and their kinds."""
     parents, tokens = (np.append(0, each) for each in _links(arrays, "node"))  # The root is node 0.
     listed = arrays["kinds"].nonzero()[0]
@@ -108,7 +108,7 @@ def _listed_words(arrays: Mapping[str, Shorts]) -> tuple[Ints, Shorts]:
     return words, arrays["kinds"][listed]
 
 
-def _respelt(rows: Ints, old_tokens: Ids) -> tuple[Ids, Ints]:
+def _respelt(rows: Ids, old_tokens: Ids) -> tuple[Ids, Ints]:
     """Every spelling of each row in the new tokens, and the row that each comes from.
 
     An old token may have no new one, or several: one table tells · from •, and another does not.
@@ -117,7 +117,7 @@ def _respelt(rows: Ints, old_tokens: Ids) -> tuple[Ids, Ints]:
     counts = np.bincount(old_tokens, minlength=TOKENS)
     firsts = counts.cumsum() - counts
     counts[UNK] = 1  # Or a pair of unknown characters could have millions of spellings.
-    rows, origins = rows.astype(np.int32), np.arange(len(rows))
+    origins = np.arange(len(rows))
     for column in range(rows.shape[1]):
         copies = counts[rows[:, column]]
         rows, origins = rows.repeat(copies, axis=0), origins.repeat(copies)
