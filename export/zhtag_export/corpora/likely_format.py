@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 
 from zhtag_export.corpora.cells import sentence_cells
@@ -23,7 +23,13 @@ from zhtag_export.corpora.lines import HAN, TOP, filled
 from zhtag_export.corpora.sentence import LineError
 
 _JSON = re.compile(r'\s*\[?\s*\{\s*"')
-_ROWS = {"conllu": CONLLU_ROW, "uner": UNER_ROW, "aishell": AISHELL, "brat": BRAT_ROW}
+_ROWS: dict[str, Callable[[str], object]] = {
+    "conllu": CONLLU_ROW.fullmatch,
+    "uner": UNER_ROW.fullmatch,
+    "aishell": AISHELL.fullmatch,
+    "brat": BRAT_ROW.fullmatch,
+    "finre": is_finre,
+}
 
 # What a line is called that is in no format.
 _PLAIN = "unlabelled text"
@@ -103,11 +109,9 @@ def _looks_like(line: str, sentence: str) -> str:
     """`sentence` is the line without a spreadsheet's quotes and other columns."""
     if _JSON.match(line):
         return "jsonl"
-    for name, pattern in _ROWS.items():
-        if pattern.fullmatch(line):
+    for name, is_row in _ROWS.items():
+        if is_row(line):
             return name
-    if is_finre(line):
-        return "finre"
     if (tagged := TAGGED.fullmatch(line)) and len(tagged[2]) > 1:
         return "tagged"
     columns, tokens = line.split(), sentence.split()

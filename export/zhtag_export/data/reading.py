@@ -44,8 +44,8 @@ def _corrected(sentence: Sentence, corrections: dict[str, str]) -> Sentence:
 
 def _labelled_sentences(source: Source, plan: Plan) -> list[Sentence]:
     sentences = read_corpus(source.file, plan.format_of(source.file), plan.encoding_of(source.file))
-    for by_type in (*source.relabel.values(), *source.ambiguous.values()):
-        check_types(sentences, list(by_type), source.file)
+    for types in (*map(list, source.relabel.values()), *map(list, source.ambiguous.values())):
+        check_types(sentences, types, source.file)
     return [_corrected(sentence, source.corrections) for sentence in sentences]
 
 

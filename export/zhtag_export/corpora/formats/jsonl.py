@@ -57,7 +57,7 @@ def _marked(record: Any, line: int) -> Marked:
     present = [record[field] for field in _SPAN_FIELDS if field in record]
     if not present and not any(field in record for field in _TOOL_FIELDS):
         raise LineError(line, f"expected one of the fields {', '.join(_SPAN_FIELDS)}")
-    spans = next((each for each in present if each), [])
+    spans: Any = next((each for each in present if each), [])
     return Marked(line, text, list(_marks(spans)))
 
 
