@@ -32,5 +32,5 @@ def test_only_the_heads_that_are_not_trained_stay_joined(
 ):
     zhtag(command.format(joined, files), "--out", tmp_path / "m")
     model = Tagger.load(tmp_path / "m", "cpu")
-    assert list(model.manifest.joined) == still_joined
+    assert sorted(model.manifest.joined) == still_joined
     assert model.segment(TEXT) == Tagger.load(joined, "cpu").segment(TEXT)
