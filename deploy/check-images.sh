@@ -60,7 +60,7 @@ check() {
   expect 'zhtag_requests_total{route="/ner",status="200"} 1.0' /metrics
   if [ "$flavor" = cuda ]; then
     test -n "$gpu_library"
-    expect '"base"' /info
+    expect '"model":"zhtag-base' /info
   else
     test -z "$gpu_library"
   fi
@@ -77,5 +77,5 @@ for flavor in "${flavors[@]}"; do (
   port=$(buildah run "$container" -- python -c \
     'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
   check
-  buildah images --noheading --format '{{.Name}}:{{.Tag}} passed, and holds {{.Size}}' "$image"
+  echo "$image passed. Its size, with the base image's: $(buildah images --format '{{.Size}}' "$image")"
 ); done
