@@ -7,9 +7,10 @@ from collections import Counter, defaultdict
 from math import log1p
 from pathlib import Path
 
+from zhtag.model.names import default_cache
 from zhtag.tasks.keywords import weights
 from zhtag.text.folding import terms
-from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag_export.corpora.fetch import catalogue, fetch
 
 DOCUMENT_WORDS = 100  # The counts are of words, so documents are taken to be of this length.
 STEP = 0.5  # Weights are rounded to this.

@@ -14,8 +14,9 @@ from typing import NamedTuple
 from texts import gold_sentences, public
 from zhtag import Tagger
 from zhtag.cli.options import add_model, load_tagger
+from zhtag.model.names import default_cache
 from zhtag.rules import RECOGNISERS, Match
-from zhtag_export.corpora.fetch import catalogue, default_cache, fetch
+from zhtag_export.corpora.fetch import catalogue, fetch
 
 MARK = re.compile(r"\{([A-Z_]+):([^}]*)\}")
 NUMBERED_PARTS = {"roadno", "subroadno", "houseno", "roomno"}

@@ -122,3 +122,9 @@ def test_options_that_do_not_fit(zhtag, tmp_path, options):
     with pytest.raises(SystemExit, match="needs"):
         zhtag(f"{REDACT} a.txt {options}", {"a.txt": PHONE})
     assert not (tmp_path / "map.json").exists()
+
+
+def test_a_restored_cell_is_quoted_as_it_must_be(zhtag):
+    files = {"map.json": '{"[ADDRESS_1]": "示例路8号, 3楼"}', "a.csv": "id,body\n1,寄到[ADDRESS_1]\n"}
+    output = zhtag("restore a.csv --column body --mapping map.json", files)
+    assert output.splitlines() == ["id,body", '1,"寄到示例路8号, 3楼"']

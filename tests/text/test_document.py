@@ -125,3 +125,9 @@ def test_long_text_is_cut_after_sentences_and_a_long_sentence_overlaps():
     assert cut[:, 1:3].tolist() == [[0, 14], [14, 28], [28, 35]]
     (_, _, end, _, keep_end), (_, start, _, keep_start, _) = windows(encode(["甲" * 200], IDS), 128)
     assert keep_end == keep_start == end - 15 == start + 15
+
+
+def test_a_stretch_is_read_with_some_of_its_own_line_around_it():
+    document = encode(["甲" * 3, "乙" * 30], IDS)
+    (window,) = windows(document, 128, (np.array([5]), np.array([10]))).tolist()
+    assert window == [15, 4, 17, 6, 11]

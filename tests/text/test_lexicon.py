@@ -17,7 +17,7 @@ def stored_and_read(listed, pairs=()):
     rows = np.array([word + [0] * (LONGEST_WORD - len(word)) for word, _ in listed], np.int32)
     kinds = np.array([1 << kind for _, kind in listed], np.uint16)
     keys = pair_keys(np.array(pairs, np.int32))
-    return Lexicon.from_arrays(Lexicon.build(rows.reshape(-1, LONGEST_WORD), kinds, keys).arrays())
+    return Lexicon(Lexicon.build(rows.reshape(-1, LONGEST_WORD), kinds, keys).arrays())
 
 
 @given(LISTED, TEXTS)

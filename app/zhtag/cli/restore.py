@@ -1,12 +1,10 @@
 """`zhtag restore`."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from zhtag.cli.options import Commands, add_command, add_encoding
-from zhtag.cli.sources import find_sources
-from zhtag.cli.streaming import TEXT_SUFFIXES
+from zhtag.cli.options import Commands, add_command
+from zhtag.cli.streaming import add_files, rewrite_files
 from zhtag.tasks.redaction.files import read_mapping
 from zhtag.tasks.redaction.restoring import Restore
 
@@ -16,12 +14,8 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--mapping", type=Path, required=True, metavar="FILE", help="the one that redact --mapping wrote"
     )
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="default, or -: standard input")
-    add_encoding(parser)
+    add_files(parser, model=False)
 
 
-def _run(options: argparse.Namespace) -> None:
-    task = Restore(mapping=read_mapping(options.mapping))
-    for source in find_sources(options.files, TEXT_SUFFIXES):
-        for line in source.lines(options.encoding, "", lambda _: None):
-            sys.stdout.buffer.write(task.restored([line])[0].encode())
+def _run(flags: argparse.Namespace) -> None:
+    rewrite_files(flags, Restore(mapping=read_mapping(flags.mapping)).restored)

@@ -10,7 +10,6 @@ from zhtag.cli.chunks import chunks
 from zhtag.cli.formats.columns import Columns
 from zhtag.cli.formats.lines import Render, as_json, write_lines
 from zhtag.cli.formats.rows import Batches
-from zhtag.cli.inputs import TEXT_SUFFIXES as TEXT_SUFFIXES
 from zhtag.cli.inputs import Input, add_input_flags, named_columns, open_table, open_text
 from zhtag.cli.options import add_model, add_threads
 from zhtag.cli.progress import progress_of

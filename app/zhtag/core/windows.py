@@ -7,7 +7,19 @@ KEEP_START:KEEP_END.
 from typing import Any
 
 import numpy as np
-from cython.cimports.zhtag.core.types import CLS, JOIN, SEP, Bytes, Flag, FloatRows, Ids, Index, IntRows, Ints
+from cython.cimports.zhtag.core.types import (
+    CLS,
+    CUT,
+    JOIN,
+    SEP,
+    Bytes,
+    Flag,
+    FloatRows,
+    Ids,
+    Index,
+    IntRows,
+    Ints,
+)
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
 
@@ -38,19 +50,25 @@ class Windows:
         self.rows = np.empty((document.token_count, 5), np.intp)  # Most of it is never touched.
         self.count = 0
 
-    def over(self, starts: Ints, ends: Ints) -> NDArray[Any]:
-        """Their kept parts cover each unit of these stretches once."""
+    def over(self, starts: Ints, ends: Ints, margin: Index) -> NDArray[Any]:
+        """Their kept parts cover each unit of these stretches once. They also read a `margin` around each."""
         at: Index
         for at in range(len(starts)):
-            self._cover(starts[at], ends[at])
+            self._cover(starts[at], ends[at], margin)
         return np.array(self.rows[: self.count])
 
     @cython.cfunc
-    def _cover(self, first: Index, last: Index) -> None:
+    def _cover(self, first: Index, last: Index, margin: Index) -> None:
         slots: Ints = self.document._slots
         start: Index = slots[first]
-        if slots[last - 1] + 1 - start <= self.room:
-            self._add(start, slots[last - 1] + 1, start, slots[last - 1] + 1)
+        low: Index = first
+        high: Index = last
+        while first - low < margin and self.document._edges[low] != CUT:
+            low -= 1
+        while high - last < margin and self.document._edges[high] != CUT:
+            high += 1
+        if slots[high - 1] + 1 - slots[low] <= self.room:
+            self._add(slots[low], slots[high - 1] + 1, start, slots[last - 1] + 1)
             return
         end: Index = start  # Of the whole sentences that wait for a window.
         stopped: Flag = False

@@ -86,7 +86,7 @@ def _character_ids(content: bytes) -> Ids:
 
 def _lexicon(content: bytes) -> Lexicon:
     with np.load(io.BytesIO(content)) as archive:
-        return Lexicon.from_arrays(archive)
+        return Lexicon(archive)
 
 
 def open_folder(model: str | Path | None = None) -> ModelFolder:

@@ -66,10 +66,6 @@ class Lexicon:
         arrays = merged, counts, tokens, np.bincount(firsts), seconds
         return cls({name: each.astype(np.uint16) for name, each in zip(_STORED, arrays, strict=True)})
 
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Shorts]) -> Self:
-        return cls(arrays)
-
     def arrays(self) -> dict[str, Shorts]:
         return dict(self._arrays)
 

@@ -9,6 +9,7 @@ from zhtag.text.document import Document
 from zhtag.text.edges import CUT
 
 SPECIAL_TOKENS = 2  # [CLS] and [SEP]
+_CONTEXT = 6  # Units that the model also reads on each side of a stretch within a line.
 
 _PUNCTUATION = np.zeros(CODE_POINTS, np.uint8)
 _PUNCTUATION[code_points("。｡！!？?；;")] = 1  # Ends a sentence.
@@ -23,4 +24,4 @@ def windows(document: Document, size: int, stretches: tuple[Ints, Ints] | None =
     if stretches is None:
         cuts = (document.edges == CUT).nonzero()[0]
         stretches = cuts[:-1], cuts[1:]
-    return Windows(document, size, _PUNCTUATION).over(*stretches)
+    return Windows(document, size, _PUNCTUATION).over(*stretches, _CONTEXT)

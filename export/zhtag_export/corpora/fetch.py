@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from zhtag.errors import FileError, InputError
 from zhtag.model.folder import digest
-from zhtag.model.names import default_cache as default_cache
 from zhtag_export.proxies import usable_proxies
 
 _RETRIES = 2
