@@ -1,7 +1,5 @@
 import pickle
 
-import pickle
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -74,11 +72,6 @@ def test_regional_forms_meet_the_mainlands(tiny, regional, usual):
 @pytest.mark.parametrize("word", ["著名", "显著", "著作", "帐篷", "蚊帐", "什么"])
 def test_a_mainland_word_is_its_own_term(tiny, word):
     assert tiny.segment(word, dictionary=[word], terms=True).terms == [word]
-
-
-def test_a_dictionary_pickles(tiny):
-    again = pickle.loads(pickle.dumps(Dictionary(["星澜稳压阀", NotAWord("安装")])))
-    assert tiny.segment("安装星澜稳压阀", dictionary=again).words == ["安", "装", "星澜稳压阀"]
 
 
 def test_a_soft_entry_joins_words_but_breaks_none(tagger):

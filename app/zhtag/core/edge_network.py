@@ -17,6 +17,7 @@ from cython.cimports.zhtag.core.types import (
     SEP,
     Float,
     FloatRows,
+    Ids,
     Index,
     Int,
     Numbers,
@@ -71,6 +72,8 @@ class _Tile:
     """The gaps `low:high` of the line `tokens`, and room for their rows."""
 
     def __init__(self, rows: Index, margin: Index, pair_width: Index) -> None:
+        self.tokens: Ids = None
+        self.low = self.high = 0
         rows += BLOCK
         self.hidden = np.zeros((rows + 2 * margin, WIDTH), np.float32)
         self.sums = np.zeros((rows, WIDTH), np.float32)
@@ -98,7 +101,7 @@ class EdgeNetwork:
         self.biases = arrays["biases"]
         self.output_biases = arrays["output_biases"]
         self.reach = sum(arrays["dilations"].tolist())
-        self.spare_tiles = []
+        self.spare_tiles: list[_Tile] = []
 
         # The loops over a row do not check its length.
         layers = len(arrays["dilations"])

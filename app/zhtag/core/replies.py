@@ -93,4 +93,4 @@ def words_json(document: Document, bounds: Ints, many: Flag) -> bytes:
         origin, first = stop + 1, last
     if many:
         writer.plain(b"]}")
-    return bytes(writer.content.base[: writer.size])
+    return bytes(np.asarray(writer.content)[: writer.size])

@@ -3,6 +3,8 @@
 from cython.cimports.zhtag.core.types import Flag, Index, Ints
 from cython.cimports.zhtag.core.units import Document
 
+from typing import Any
+
 import cython
 
 # Most spans are short and lie early in their text. Sharing their tuples spares making and collecting them.
@@ -15,7 +17,7 @@ _SHARED_SPANS = cython.declare(
 
 @cython.cfunc
 @cython.inline
-def _span(start: Index, end: Index) -> object:
+def _span(start: Index, end: Index) -> Any:
     if start < SHARED_STARTS and end - start < SHARED_LENGTHS:
         return _SHARED_SPANS[start * SHARED_LENGTHS + end - start]
     return start, end

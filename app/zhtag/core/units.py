@@ -53,7 +53,7 @@ class Alphabet:
         self.between = between  # [shape before, shape after]: the edge there.
         self.linkable = linkable  # [mark, neighbour]: whether the mark may join that neighbour to another.
 
-    def rarities_in(self, text: str) -> int:
+    def rarities_in(self, text: str) -> Int:
         """The bits of all its code points: which of the slow rules this text needs."""
         found: Int = 0
         at: Index

@@ -34,7 +34,8 @@ class GapCutter(NamedTuple):
 
     def chances(self, edges: Bytes) -> Floats:
         of_network = (1 + np.tanh(self.scores.take(self.document.slots) / 2)) / 2
-        return np.where(edges[:-1] == FREE, of_network, edges[:-1] != JOIN)
+        chances: Floats = np.where(edges[:-1] == FREE, of_network, edges[:-1] != JOIN)
+        return chances
 
 
 class TagCutter(NamedTuple):
@@ -46,7 +47,7 @@ class TagCutter(NamedTuple):
         logits = self.logits
         if self.document.link_count:  # A link is the middle of a word, or else stands alone.
             logits, ends = logits.copy(), [self.scheme.labels.index(label) for label in "BE"]
-            logits[np.ix_(self.document.links, ends)] -= _LAST_RESORT
+            logits[self.document.links[:, None], ends] -= _LAST_RESORT
         return Lattice(logits, edges, self.scheme).word_bounds()
 
     def chances(self, edges: Bytes) -> Floats:

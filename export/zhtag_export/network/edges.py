@@ -36,9 +36,9 @@ def _match_counts(words: Words, gaps: int) -> Tensor:
 
 
 def _principal_components(table: Floats) -> Tensor:
-    centred = torch.from_numpy(table - table.mean(axis=0))
-    components = centred @ torch.linalg.eigh(centred.T @ centred)[1][:, -WIDTH:]
-    padded = functional.pad(components, (0, WIDTH - components.shape[1]))
+    centred: Tensor = torch.from_numpy(table - table.mean(axis=0))
+    components: Tensor = centred @ torch.linalg.eigh(centred.T @ centred)[1][:, -WIDTH:]
+    padded: Tensor = functional.pad(components, (0, WIDTH - components.shape[1]))
     return padded * (_CHARACTER_SPREAD / components.std())
 
 

@@ -74,7 +74,7 @@ def _edges_of_latin_words(document: Document, lexicon: Lexicon) -> Ints:
     ends = ends[(shapes[ends - 1] == OTHER) | (shapes[ends] == OTHER)]
     listed = lexicon.words(document.tokens)
     is_spanned = covered(listed.starts + 1, listed.ends, document.token_count)
-    return ends[~is_spanned[document.slots[ends]]]
+    return np.extract(~is_spanned[document.slots[ends]], ends)
 
 
 def _gold_edges(document: Document, sentences: Sequence[Sentence]) -> Floats:
