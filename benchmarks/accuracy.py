@@ -12,7 +12,11 @@ from zhtag.cli.options import add_model, load_tagger
 from zhtag_export.corpora.sentence import Sentence, relabelled
 from zhtag_export.evaluation.scoring import by_label, calibration, compare, overall, sentence_mean
 
-WEIBO = {"PER.NAM": "PER", "LOC.NAM": "LOC", "GPE.NAM": "LOC", "ORG.NAM": "ORG"}
+# The types that count, for the sets that have others too.
+TYPES = {
+    "weibo": {"PER.NAM": "PER", "LOC.NAM": "LOC", "GPE.NAM": "LOC", "ORG.NAM": "ORG"},
+    "cmner": {"PER": "PER", "LOC": "LOC", "ORG": "ORG"},
+}
 SETS = {
     "pd": ("fine", "pd-cws-test.txt"),
     "pku": ("fine", "pku_test_gold.utf8"),
@@ -21,6 +25,7 @@ SETS = {
     "pos": ("pos", "pd-cws-test.txt"),
     "msra": ("ner", "msra-ner-test.txt"),
     "aishell": ("ner", "modern/aishell-test.txt"),
+    "cmner": ("ner", "modern/cmner-test.txt"),
     "uner": ("ner", "modern/uner-test.iob2"),
     "cluener": ("ner_fine", "clue.tgz/dev.json"),
     "weibo": ("ner", "weiboNER_2nd_conll.dev"),
@@ -56,7 +61,7 @@ def main() -> None:
         task, file = SETS[name]
         if task not in tagger.manifest.heads:
             continue
-        sentences = [relabelled(each, WEIBO if name == "weibo" else None) for each in public(file)]
+        sentences = [relabelled(each, TYPES.get(name)) for each in public(file)]
         if task == "pos":
             sentences = with_parts_of_speech(sentences)
         compared = compare(tagger, task, in_traditional(sentences) if options.traditional else sentences)

@@ -84,3 +84,12 @@ def test_a_folder_of_format_3_gives_what_it_always_gave():
     assert tagger.segment(text).words == ["林晓", "舟昨", "天", "从杭", "州飞", "到", "成", "都"]
     assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.3628, 0.201], abs=1e-3)
     assert len(load_checkpoint(tagger.folder.path).lexicon) == 9
+
+
+def test_a_folder_of_format_4_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-4", "cpu", precision="fp32")
+    text = "林晓舟昨天从杭州飞到成都"
+    assert (tagger.manifest.format_version, tagger.manifest.terms) == (4, "For tests.")
+    assert tagger.segment(text).words == ["林晓舟昨天从杭州飞", "到成", "都"]
+    assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.3628, 0.201], abs=1e-3)
+    assert load_checkpoint(tagger.folder.path).edges["names.heads"].tolist() == ["ner"]
