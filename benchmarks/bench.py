@@ -51,6 +51,10 @@ class Bench:
             text: each.words for text, each in zip(self.texts, self.tagger.segment(self.texts), strict=True)
         }
 
+    @property
+    def words_need_session(self) -> bool:
+        return bool(self.tagger.model.session_heads(["fine"]))
+
     def serve(self, *options: object) -> Running:
         device = self.tagger.session.device
         return Running(

@@ -13,71 +13,70 @@ _LIST = 256
 
 def serving(bench: Bench) -> None:
     report, texts = bench.report, bench.texts
-    batches = bench.batches(texts, bench.tagger.session.batch_tokens)
-    bench.expected  # noqa: B018 (Also warms the bare session up.)
+    bench.expected  # noqa: B018
     with bench.serve() as server:
         report.find("Start to ready", f"{server.ready_seconds:.1f} s")
-        # In turn, so that a noisy machine slows all three alike.
-        rounds = [
-            (
-                sum(bench.bare_seconds(batches)),
-                drive(server.port, lists(texts, _LIST), 4),
-                drive(server.port, singles(texts), 128),
-            )
-            for _ in range(bench.rounds)
-        ]
-        bare = report.add(
-            Row("Bare ONNX session", bench.characters / statistics.median(each[0] for each in rounds))
-        )
-        bulk = bench.checked("zhtag, lists of 256", [each[1] for each in rounds], texts, server)
-        for clients in (1, 4, 16):
-            load = drive(server.port, singles(texts), clients)
-            report.curve[clients] = bench.checked(
-                f"zhtag, single texts, clients: {clients}", [load], texts, server
-            )
-        report.curve[128] = bench.checked(
-            "zhtag, single texts, clients: 128", [each[2] for each in rounds], texts, server
-        )
-        report.find("Lists against the bare session", f"{bulk.speed / bare.speed:.0%}")
-        report.find("128 clients against the bare session", f"{report.curve[128].speed / bare.speed:.0%}")
 
-        documents = ["".join(texts[at : at + 200]) for at in range(0, len(texts), 200)]
-        load = drive(server.port, singles(documents), 2)
-        assert ["".join(each["words"]) for each in load.results()] == [
-            "".join(each.split()) for each in documents
-        ]
-        speed = bench.characters / load.seconds
-        report.add(
-            Row(
-                "zhtag, documents of 200 sentences",
-                speed,
-                load.milliseconds(50),
-                load.milliseconds(99),
-                megabytes(server),
+        def measured(name: str, requests: list[bytes], clients: int) -> Row:
+            loads = [drive(server.port, requests, clients) for _ in range(bench.rounds)]
+            return bench.checked(name, loads, texts, server)
+
+        measured(f"zhtag, lists of {_LIST}", lists(texts, _LIST), 4)
+        for clients in (1, 4, 16, 128):
+            report.curve[clients] = measured(
+                f"zhtag, single texts, clients: {clients}", singles(texts), clients
             )
-        )
+        _documents(bench, server)
+        if bench.words_need_session:
+            _against_the_bare_session(bench, server)
 
-        sentence = min(texts, key=lambda text: abs(len(text) - 20))
-        extra = [
-            drive(server.port, singles([sentence] * 30), 1).milliseconds(50)
-            - 1000 * statistics.median(bench.bare_seconds(bench.batches([sentence] * 30, 1)))
-            for _ in range(3 * bench.rounds)
-        ]
-        report.find("One sentence, above the bare session", f"{statistics.median(extra):.1f} ms")
 
-        sent = (texts * 600)[:600]
-        before = server.metric("zhtag_batch_size_count")
-        same = [each["words"] for each in drive(server.port, singles(sent), 48).results()] == [
-            bench.expected[text] for text in sent
-        ]
-        count = server.metric("zhtag_batch_size_count") - before
-        report.find(
-            "600 sentences from 48 clients",
-            f"{count:.0f} batches, {'the same' if same else 'not the same'} words",
+def _documents(bench: Bench, server: Running) -> None:
+    documents = ["".join(bench.texts[at : at + 200]) for at in range(0, len(bench.texts), 200)]
+    load = drive(server.port, singles(documents), 2)
+    assert ["".join(each["words"]) for each in load.results()] == [
+        "".join(each.split()) for each in documents
+    ]
+    speed, latencies = bench.characters / load.seconds, (load.milliseconds(50), load.milliseconds(99))
+    bench.report.add(Row("zhtag, documents of 200 sentences", speed, *latencies, megabytes(server)))
+
+
+def _against_the_bare_session(bench: Bench, server: Running) -> None:
+    report, texts = bench.report, bench.texts
+    batches = bench.batches(texts, bench.tagger.session.batch_tokens)
+    # In turn, so that a noisy machine slows all three alike.
+    rounds = [
+        (
+            sum(bench.bare_seconds(batches)),
+            drive(server.port, lists(texts, _LIST), 4).seconds,
+            drive(server.port, singles(texts), 128).seconds,
         )
+        for _ in range(bench.rounds)
+    ]
+    bare, in_lists, singly = map(statistics.median, zip(*rounds, strict=True))
+    report.add(Row("Bare ONNX session", bench.characters / bare))
+    report.find("Lists against the bare session", f"{bare / in_lists:.0%}")
+    report.find("128 clients against the bare session", f"{bare / singly:.0%}")
+
+    sentence = min(texts, key=lambda text: abs(len(text) - 20))
+    extra = [
+        drive(server.port, singles([sentence] * 30), 1).milliseconds(50)
+        - 1000 * statistics.median(bench.bare_seconds(bench.batches([sentence] * 30, 1)))
+        for _ in range(3 * bench.rounds)
+    ]
+    report.find("One sentence, above the bare session", f"{statistics.median(extra):.1f} ms")
+
+    sent = (texts * 600)[:600]
+    before = server.metric("zhtag_batch_size_count")
+    words = [each["words"] for each in drive(server.port, singles(sent), 48).results()]
+    same = "the same" if words == [bench.expected[text] for text in sent] else "not the same"
+    count = server.metric("zhtag_batch_size_count") - before
+    report.find("600 sentences from 48 clients", f"{count:.0f} batches, {same} words")
 
 
 def overhead(bench: Bench) -> None:
+    if not bench.words_need_session:
+        return
     texts = bench.texts
     bench.expected  # noqa: B018
     with Running(*REPLAY, "--model", bench.tagger.folder.path) as server, off_the_servers_core():

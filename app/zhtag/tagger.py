@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 TASKS: tuple[type[Task[Any]], ...] = (Segment, Ner, Analyze, Redact, Restore, SplitText, FindKeywords)
 
+# More windows pack more tightly into rows. Unlike in the service, nobody waits here for a turn.
+_SHARED_ROWS_TOKENS = 16_384
+
 R = TypeVar("R")
 
 
@@ -128,8 +131,9 @@ class Tagger:
         if job.waiting:
             session, queue = self.session, WindowQueue()
             queue.add(job)
+            budget = max(session.batch_tokens, _SHARED_ROWS_TOKENS if session.shares_rows else 0)
             while queue:
-                run_batch(session, queue.take(session.batch_tokens))
+                run_batch(session, queue.take(budget))
         return job
 
     def prepare(self, texts: Sequence[str], task: Task[object]) -> Job:

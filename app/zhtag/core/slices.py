@@ -1,9 +1,9 @@
 """From ranges of units to each text's slices, at offsets of the original."""
 
+from typing import Any
+
 from cython.cimports.zhtag.core.types import Flag, Index, Ints
 from cython.cimports.zhtag.core.units import Document
-
-from typing import Any
 
 import cython
 
