@@ -6,6 +6,7 @@ Gap 0 of a line lies before its first token, and its last gap after its last tok
 from collections.abc import Mapping
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.edge_network import BLOCK, WIDTH, Block
 from cython.cimports.zhtag.core.tries import Table, Trie
@@ -25,8 +26,6 @@ from cython.cimports.zhtag.core.types import (
 )
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
-
-import cython
 
 TILE = cython.declare(Index, 128)  # Gaps that are scored at a time, so that their rows stay in the cache.
 STARTS = cython.declare(Index, 0)  # Where a listed word lies, seen from a gap.

@@ -2,12 +2,11 @@
 
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import FREE, JOIN, Bytes, Flag, Floats, Index, Ints
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
-
-import cython
 
 
 def word_bounds(document: Document, scores: Floats, edges: Bytes) -> NDArray[Any]:

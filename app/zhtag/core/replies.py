@@ -1,10 +1,9 @@
 """Words and their spans as JSON. Making Python objects of them first would take as long as cutting them."""
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import Characters, Flag, Index, Int, Ints
 from cython.cimports.zhtag.core.units import Document
-
-import cython
 
 # The most bytes that a text, a word and a character can take.
 FOR_A_TEXT = cython.declare(Index, 24)

@@ -2,10 +2,9 @@
 
 from typing import Any
 
+import cython
 from cython.cimports.zhtag.core.types import Flag, Index, Ints
 from cython.cimports.zhtag.core.units import Document
-
-import cython
 
 # Most spans are short and lie early in their text. Sharing their tuples spares making and collecting them.
 SHARED_STARTS = cython.declare(Index, 256)

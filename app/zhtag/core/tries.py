@@ -2,11 +2,10 @@
 
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import Ids, Index, Int, Key, prefetch
 from numpy.typing import NDArray
-
-import cython
 
 # The columns of a table's slot, and of a trie's node.
 FIRST = cython.declare(Index, 0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import (
     BLANK,
@@ -28,8 +29,6 @@ from cython.cimports.zhtag.core.types import (
     IntRows,
 )
 from numpy.typing import NDArray
-
-import cython
 
 KEYCAP = cython.declare(Int, 0x20E3)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, exp
 from cython.cimports.zhtag.core.types import (
@@ -18,8 +19,6 @@ from cython.cimports.zhtag.core.types import (
     Index,
 )
 from numpy.typing import NDArray
-
-import cython
 
 # Tags further from an entity than this have next to no say in it, and leaving them out bounds the work.
 CONTEXT = cython.declare(Index, 10)

@@ -6,6 +6,7 @@ KEEP_START:KEEP_END.
 
 from typing import Any
 
+import cython
 import numpy as np
 from cython.cimports.zhtag.core.types import (
     CLS,
@@ -22,8 +23,6 @@ from cython.cimports.zhtag.core.types import (
 )
 from cython.cimports.zhtag.core.units import Document
 from numpy.typing import NDArray
-
-import cython
 
 SIZE = cython.declare(Index, 0)  # With the special tokens.
 START = cython.declare(Index, 1)
