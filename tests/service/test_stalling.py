@@ -156,11 +156,11 @@ def test_slow_readers_share_the_budget_too(guarded):
     wait_for(lambda: guarded.metric("zhtag_buffered_bytes") == 0)
 
 
-def test_a_reader_that_stops_is_cut_off(tiny_folder):
+def test_a_reader_that_stops_is_cut_off(tiny_folder, monkeypatch):
     with GatedServer(tiny_folder) as server:
-        finish = server.service.tagger.finish
+        answer = Ner.answer
         # From here on, so that the deadline can end nothing but the reading.
-        server.service.tagger.finish = lambda *job: server.change(deadline=0.05) or finish(*job)
+        monkeypatch.setattr(Ner, "answer", lambda *job: server.change(deadline=0.05) or answer(*job))
         with not_reading(server):
             wait_for(lambda: server.metric("zhtag_requests_total", route="/ner", status="200"))
             wait_for(lambda: server.metric("zhtag_buffered_bytes") == 0)
