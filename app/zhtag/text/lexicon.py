@@ -6,7 +6,7 @@ no word holds a special token.
 
 from collections.abc import Mapping
 from math import prod
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ class Lexicon:
         merged = np.zeros(len(tokens), np.uint16)
         np.bitwise_or.at(merged, last_nodes - 1, kinds)
         firsts, seconds = np.divmod(np.unique(pairs), TOKENS)
-        arrays = merged, counts, tokens, np.bincount(firsts), seconds
+        arrays: list[NDArray[Any]] = [merged, counts, tokens, np.bincount(firsts), seconds]
         return cls({name: each.astype(np.uint16) for name, each in zip(_STORED, arrays, strict=True)})
 
     def arrays(self) -> dict[str, Shorts]:
