@@ -32,8 +32,8 @@ def labelled(line):
 
 @pytest.mark.parametrize(
     ("model", "script", "words", "entities"),
-    [(None, str, 96, 95), (None, opencc.OpenCC("s2tw").convert, 96, 95)],
-    ids=["the default", "the default in Traditional"],
+    [(None, str, 96, 95), (None, opencc.OpenCC("s2tw").convert, 96, 95), ("open", str, 90, 95)],
+    ids=["the default", "the default in Traditional", "open"],
 )
 def test_a_bundled_model_reads_todays_chinese(model, script, words, entities):
     tagger, lines = Tagger.load(model, "cpu"), script((ROOT / "tests/data/today.txt").read_text("utf-8"))
