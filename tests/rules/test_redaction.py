@@ -307,7 +307,61 @@ def test_hide_holds_where_a_backslash_is_no_escape(by_rules):
         ("汤姆森病了", "汤姆森", False),
         ("杜仲明来了", "杜仲明", False),
         ("王小明甲状腺炎复发", "王小明", False),
+        ("改成拉莫替丁吧", "丁", True),
+        ("阿罗洛尔", "阿", True),
+        ("林可霉素", "林可霉素", True),
+        ("商品名:乐朗", "乐朗", True),
+        ("敏特唯胶囊", "敏特唯", True),
+        ("卢贝尔综合征", "卢贝尔", True),
+        ("布鲁金斯基征阳性", "布鲁金斯", True),
+        ("特鲁多夫试验阳性", "特鲁多夫", True),
+        ("毕罗氏胃切除术", "毕罗", True),
+        ("黄癣", "黄癣", True),
     ],
 )
 def test_a_medical_term_is_no_person(text, name, expected):
     assert is_eponym(text, text.index(name), text.index(name) + len(name)) is expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["李娜", "马兰", "罗西林", "揭伟", "建国", "伊万", "伊万诺夫", "卡斯特罗", "藤本美贵", "安娜·贝克"],
+)
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{}磺胺过敏",
+        "{}尿酮阳性",
+        "{}阿莫西林过敏",
+        "口服{}开的药",
+        "给{}5mg地西泮",
+        "{}骨折，请假",
+        "{}手术很成功",
+        "{}病毒感染",
+        "{}试验了新药",
+        "{}综合症状较轻",
+        "患者{}病史不详",
+    ],
+)
+def test_a_name_beside_a_medical_word_is_a_person(frame, name):
+    start = frame.index("{")
+    assert not is_eponym(frame.format(name), start, start + len(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("李明唐氏综合征", "李明唐"), ("王明肝区疼痛", "王明肝"), ("肝科王明", "肝科王明")]
+)
+def test_a_name_that_took_part_of_a_term_along_is_a_person(text, name):
+    assert not is_eponym(text, 0, len(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [("科利斯骨折", "科利斯", True), ("科利斯骨折了", "科利斯", False), ("迈克尔骨折", "迈克尔", False)],
+)
+def test_a_doubtful_name_needs_less_proof(text, name, expected):
+    assert is_eponym(text, 0, len(name), is_doubtful=True) is expected
+
+
+def test_a_patient_goes_and_the_drug_stays(tagger):
+    assert tagger.redact("王小明磺胺过敏，改用法莫替丁").text == "[PER]磺胺过敏，改用法莫替丁"

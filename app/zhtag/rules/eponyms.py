@@ -1,64 +1,122 @@
-"""Diseases, drugs and tests that a model takes for people: they are named after one, or sound so."""
+"""Diseases, drugs and tests that a model takes for people: they are named after one, or sound so.
+
+The more a word looks like someone's name, the more it takes to spare it. The words are in eponyms.toml.
+"""
 
 import re
+import tomllib
 from importlib.resources import files
 
 from ahocorasick_rs import AhoCorasick
 
-from zhtag.rules.surnames import SURNAME
+from zhtag.rules.pii.name_forms import FULL_NAME
+from zhtag.rules.surnames import GIVEN, SURNAME
 
-_LINES = files(__package__).joinpath("eponyms.txt").read_text("utf-8").splitlines()
-_TERMS = AhoCorasick([term for line in _LINES if not line.startswith("#") for term in line.split()])
+_TABLE = tomllib.loads(files(__package__).joinpath("eponyms.toml").read_text("utf-8"))
 _REACH = 8
 
-_IN_NO_NAME = re.compile(
-    "[病炎症癌瘤疹丸膏剂酮脲醇胺酯唑肽苷酸碱氯氟酚苯嗪啶吡喹哌呋肝脑肾胃肠痛咳哮喘血菌蟾妇]"
+
+def _one_of(table: str, *keys: str) -> str:
+    """A pattern for the words there, the longest first."""
+    words = [word for key in keys for word in _TABLE[table][key].split()]
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
+
+
+def _characters(*keys: str) -> str:
+    return f"[{''.join(line for key in keys for line in _TABLE['characters'][key].split())}]"
+
+
+_TERMS = AhoCorasick([term for terms in _TABLE["terms"].values() for term in terms.split()])
+_IN_NO_NAME = re.compile(_characters("in_no_name"))
+_SYLLABLE = _characters("in_drugs")
+_GENERIC_NAME = re.compile(
+    f"{_SYLLABLE}{{2,6}}{_one_of('stems', 'sure', 'likely')}|{_SYLLABLE}{_one_of('stems', 'sure')}"
+    f"|{_one_of('stems', 'first')}{_SYLLABLE}{{0,3}}"
 )
-# The stems of drugs' non-proprietary names, as the Chinese pharmacopoeia writes them.
-_STEM = re.compile(
-    "西林|普利|沙坦|[洛地]尔$|地平|他汀|沙星|卡星|米星|比星|霉素|洛芬|芬酸|昔芬|替丁|昔布|昔康|单抗|[替非]尼$|[洛他卡那福匹拉]韦$|韦[伦林]$"
-    "|司特$|奈德$|特罗$|米松|他松|松龙|西泮|卡因|司琼|^格列[本美齐吡喹]|列[汀净奈]$|必利|西平|西汀|替林|[帕拉]明$|曲[坦林]$|沙班|格雷$"
-    "|贝特$|那非$|曲[塞松]$|他[滨赛定]$|拉[滨定]$|夫定|普[丁坦]$|尼[丁定]$|培南|芬净|司他$|司酮|莫司|比林|匹林|巴比妥|他命|^头孢|美辛|雄[胺安]"
-)
-# These end no one's name, whatever stands before them.
-_SURE_STEM = re.compile("卡因|沙坦|他汀|霉素|沙星|洛芬|单抗|太尼|喷丁|西泮|昔布|巴比妥")
-_BEFORE_A_TERM = re.compile(r"(?:服用|口服|含服|外用|静滴|静注|肌注|皮下注射|患有|罹患|诊断为|确诊为)了?\Z")
+_SURE_STEM = re.compile(rf"{_one_of('stems', 'sure')}\Z")
+
+_SOUND = _characters("in_drugs", "in_foreign_names")
+_SOUNDS = re.compile(f"{_SOUND}(?:-?{_SOUND})*")
+_FOREIGN_GIVEN_NAMES = frozenset(_TABLE["people"]["foreign_given_names"].split())
+_SURNAMED = re.compile(f"[小老阿]?{SURNAME}")
+_CHINESE_NAME = re.compile(f"{_SURNAMED.pattern}[一-鿿]{{0,2}}|[一-鿿]?[{GIVEN}]{{1,2}}")
+
+_BEFORE_A_TERM = re.compile(rf"{_one_of('before', 'a_term')}[了过]?[ :\"]{{0,4}}\Z")
+_BEFORE_A_PERSON = re.compile(rf"{_one_of('before', 'a_person')}\Z")
+_END = f"(?:(?![一-鿿])|{_one_of('after', 'the_end')})"
+_NO_OTHER_WORD = f"(?!{_one_of('after', 'nothing')})"
+_KINDS = ("any_name", "a_form", "a_foreign_name", "a_foreign_name_alone", "a_doubtful_name")
+_ENDS_A_TERM = re.compile(f"{_one_of('after', *_KINDS)}?{_END}")
 _AFTER_ANY_NAME = re.compile(
-    "氏(?:病|征|症|综合|[杆球]?菌|液|试验|染色|骨折|点|[^，。]{0,3}[炎瘤病])|[一-鿿]?[酮脲胺酯唑肽苷嗪啶]"
+    f"{_NO_OTHER_WORD}(?:{_one_of('after', 'any_name')}"
+    f"|氏(?:{_one_of('after', *_KINDS)}|[液点腺管囊]|[一-鿿]{{0,3}}[炎瘤病术]))"
 )
+_AFTER_A_BRAND = re.compile(
+    f"{_NO_OTHER_WORD}{_one_of('after', 'a_form')}| ?[0-9.]{{1,6}} ?(?:mg|ml|ug|g|毫克|毫升|克)(?![a-z])"
+)
+# The model may have stopped short of the name's end, or of its partner: 格林-巴利综合征.
+_REST_OF_A_NAME = f"{_SOUND}?(?:[-·]{_SOUND}{{1,5}})?"
 _AFTER_A_FOREIGN_NAME = re.compile(
-    "(?:[-·][一-鿿]{1,5}?)?(?:综合[征症]|症候群|病(?![了逝故重危情历房例倒假好得的因人床死痛])|症(?!状)|征(?![求集收得战服询地婚兵])"
-    "|(?:淋巴|肉)?瘤|甲状腺炎|肉芽肿|[杆球]?菌|细胞|小体|试验|量表|评分|分[期级型]|反射|现象|手术|骨折|憩室|囊肿|贫血|四联症|溃疡"
-    "|(?:缓释|控释|肠溶|分散)?(?:片(?![子刻中酬场尾头方约])|胶囊)|注射液|口服液|颗粒|丸(?!子)|[软乳]膏|滴眼液|[钠钙钾]"
-    "| ?[0-9.]+ ?mg)"
+    f"{_REST_OF_A_NAME}{_NO_OTHER_WORD}"
+    f"(?:{_one_of('after', 'any_name', 'a_foreign_name')}|{_one_of('after', 'a_foreign_name_alone')}{_END})"
 )
-_CHINESE_NAME = re.compile(f"[小老阿]{SURNAME}|{SURNAME}[一-鿿]{{0,2}}")
+_AFTER_A_DOUBTFUL_NAME = re.compile(f"{_REST_OF_A_NAME}{_one_of('after', 'a_doubtful_name')}{_END}")
 
 
-def is_eponym(text: str, start: int, end: int) -> bool:
+def is_eponym(text: str, start: int, end: int, *, is_doubtful: bool = False) -> bool:
     """Whether a name in a plain text is a medical term, or part of one.
 
-    What has a Chinese name's form needs more proof: 王西林 is no drug, and 李娜骨折 no kind of fracture.
+    王西林 is no drug, and 李娜骨折 no kind of fracture. `is_doubtful` says that the model is unsure.
     """
-    origin = max(start - _REACH, 0)
-    for _, first, last in _TERMS.find_matches_as_indexes(text[origin : end + _REACH], overlapping=True):
-        if origin + first <= start and end <= origin + last:
-            return True
-    if _BEFORE_A_TERM.search(text, origin, start) or _SURE_STEM.search(text, start, end + 1):
+    origin, name = max(start - _REACH, 0), text[start:end]
+    if _is_listed(text, start, end):
         return True
-    name = text[start:end]
-    if _IN_NO_NAME.search(name[:2]) or _AFTER_ANY_NAME.match(text, end - name.endswith("氏")):
+    if _BEFORE_A_TERM.search(text, origin, start) and _ENDS_A_TERM.match(text, end):
         return True
-    if _CHINESE_NAME.fullmatch(name) or "·" in name:
+    if _AFTER_ANY_NAME.match(text, end - name.endswith("氏")):
+        # In 李明唐氏综合征, the model may have taken 李明唐.
+        return len(name) < 3 or not _is_someone(name)
+    if _is_someone(name):
         return False
-    if _IN_NO_NAME.search(name) and not _CHINESE_NAME.match(name):
+    if _is_in_a_generic_name(text, start, end) or _is_spelt_as_a_term(name):
         return True
-    return bool(_STEM.search(name) or _AFTER_A_FOREIGN_NAME.match(text, end)) or _ends_as_a_drug(
-        text, start, end
-    )
+    is_foreign = bool(_SOUNDS.fullmatch(name))
+    if _CHINESE_NAME.fullmatch(name) and not (is_foreign and len(name) > 2):
+        return False
+    if _SURE_STEM.search(name):
+        return True
+    if _BEFORE_A_PERSON.search(text, origin, start):
+        return False
+    if _AFTER_A_BRAND.match(text, end):
+        return True
+    kind = _AFTER_A_FOREIGN_NAME.match(text, end) or (is_doubtful and _AFTER_A_DOUBTFUL_NAME.match(text, end))
+    return is_foreign and bool(kind)
 
 
-def _ends_as_a_drug(text: str, start: int, end: int) -> bool:
-    """The model may have left out a stem's last characters."""
-    stems = (_STEM.search(text[start : end + more]) for more in (1, 2))
-    return any(stem and len(stem[0]) > 1 for stem in stems)
+def _is_listed(text: str, start: int, end: int) -> bool:
+    origin = max(start - _REACH, 0)
+    terms = _TERMS.find_matches_as_indexes(text[origin : end + _REACH], overlapping=True)
+    return any(origin + first <= start and end <= origin + last for _, first, last in terms)
+
+
+def _is_someone(name: str) -> bool:
+    """Also where the model took a word beside the name along, as in 王明肝."""
+    if "·" in name or name in _FOREIGN_GIVEN_NAMES:
+        return True
+    full_name = FULL_NAME.match(name)
+    is_part_of_a_word = _SOUNDS.fullmatch(name) or _GENERIC_NAME.fullmatch(name)
+    return bool(full_name and (full_name[0] == name or not is_part_of_a_word))
+
+
+def _is_spelt_as_a_term(name: str) -> bool:
+    """No name follows the last medical character, as one does in 肝科王明."""
+    found = list(_IN_NO_NAME.finditer(name, 0, 2 if _SURNAMED.match(name) else len(name)))
+    return bool(found) and not FULL_NAME.search(name, found[-1].end())
+
+
+def _is_in_a_generic_name(text: str, start: int, end: int) -> bool:
+    """A model often takes a part of one: the 丁 of 法莫替丁. In 卡特阿莫西林过敏, the drug needs no 卡特."""
+    if end - start > 1 and _GENERIC_NAME.match(text, end):
+        return False
+    drugs = (_GENERIC_NAME.match(text, first) for first in range(max(start - _REACH, 0), start + 1))
+    return any(drug and end <= drug.end() for drug in drugs)

@@ -86,9 +86,8 @@ class Texts:
         from zhtag.rules.eponyms import is_eponym  # Its tables would slow every start.
 
         def is_no_person(span: Match) -> bool:
-            return not self.text[span.start : span.end].strip("一") or is_eponym(
-                self.text, span.start, span.end
-            )
+            is_a_divider = not self.text[span.start : span.end].strip("一")
+            return is_a_divider or is_eponym(self.text, span.start, span.end, is_doubtful=span.score <= 0.5)
 
         return [span for span in spans if not (is_person(span.label) and is_no_person(span))]
 
