@@ -166,6 +166,9 @@ Mr. {PER:Wang}, this is {PER:Li Na}. {PER:Xiaoming Zhang} and {PER:Tom Smith} us
 {PHONE:0912345678}，{PHONE:02-2345-6789}，{PHONE:(852) 9123 4567}，{ID_CARD:A123456(3)}，{ID_CARD:A123456789}，價格5000 6000
 [2024-05-01 10:00] {PER:张小北}: 你好，客服{PER:小美}，联系人:{PER:张三}/{PER:李四}，'first_name': '{PER:Wei}'
 {PER:高峰} 10:02 密码我改成{SECRET:123456}了，支付密码是{SECRET:八八零九一二}，password is {SECRET:hunter2}
+东西放在{ADDRESS:示例路88号青禾服饰有限公司}就行，他到{ADDRESS:示例路9号青禾大酒店3楼}开会，人在{ADDRESS:示例路7号旧时光}这边
+我在{ADDRESS:示例路88号}吃饭，昨天去了{ADDRESS:青禾景园9-1806}，他在{ADDRESS:示例街道新桥村张头104号}等你
+我国在西昌卫星发射中心使用长征三号运载火箭，他在示例大学2019-2023学年获奖
 方法：我是{BIRTHDAY:90年5月20号}的生日，送到{ADDRESS:国贸三期B座56层前台}，{PHONE:13 9123 45678}，我姓{PER:邵}
 姓名：{PER:那英}，收件人：{PER:金华}，我叫外卖，负责人是新来的，名字叫{PER:amy}
 台灣 500 大企業，石岡鄉 174 人，全国铁路 1 月，涿州市区三座污水处理厂，号码{PHONE:62345678}

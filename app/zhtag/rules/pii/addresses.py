@@ -61,7 +61,18 @@ _TAIL = re.compile(
     rf"| ?{_LETTER}{{1,10}}?(?={_COUNT}(?:{_BUILDING}|[座楼层期]))){{0,12}}"
 )
 # People end an address with a firm, a shop or a landmark, which no pattern describes.
-_FREE_TAIL = re.compile(rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9])){{0,30}}")
+# In a sentence, only its last word shows where that ends, or a word such as 附近 after it.
+_PREMISES = (
+    "公司|集团|银行|[支分]行|学校|[大中小]学|中心|超市|百货|商行|物业|前台|服务台|门卫室?|(?:传达|办公|地下)室|专柜|仓库|车间|驿站|快递柜"
+    "|科技|电器|电子|服饰|机械|[实纸鞋]业|贸易|物流|家居|汽车|食品|[店厂][区面房]?|[馆局院厅铺站]|[市业售卖]部|[务究出理]所|[事理]处"
+)
+_AFTER_A_PLACE_NAME = "[这那][边里儿]|附近|旁边|对面|隔壁|门口|楼[上下]"
+_IN_A_NAME = rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9]))"
+_FREE_TAIL = re.compile(f"{_IN_A_NAME}{{0,30}}")
+_NAMED_TAIL = re.compile(
+    f"{_IN_A_NAME}{{0,30}}(?:{_PREMISES})(?:{_ONE_MORE}){{0,3}}"
+    f"|(?:(?!{_AFTER_A_PLACE_NAME}){_IN_A_NAME}){{1,16}}(?={_AFTER_A_PLACE_NAME})"
+)
 
 _REACH = 60
 _PLACE = "\ue000"  # Stands for each character of a division's name, which may hold a stop word.
@@ -70,6 +81,7 @@ _BREAK = re.compile(
     rf"(?<![{_PLACE}省市区县镇乡道路街村园苑厦] )(?<![省市区县镇道{_PLACE}][，,/])"
 )
 _CUE_BEFORE = re.compile(rf"(?:{_CUE}|addr(?:ess)?)[是为在于:=，\"' \t]{{0,4}}\Z")
+_TOWARDS = ("在", "到", "去", "往", "到了", "去了")
 _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0-9a-z])")
 
 # A sure sign makes a stretch an address. A weaker one needs more of its other parts, or a cue.
@@ -85,6 +97,7 @@ _PLACE_AND_NUMBER = re.compile(
     rf"(?:(?![{_NUMERAL}]座){_COUNT} ?(?:{_HOUSE}|[组座楼层室#舍])|{_ROOM})|(?!一[栋幢]){_COUNT}{_BUILDING}"
 )
 _NUMBER = re.compile(rf"(?!一[层组]|[{_NUMERAL}]座){_COUNT} ?(?:{_HOUSE}|[组座楼层#舍弄巷])|{_ROOM}")
+_DOOR = re.compile(r"(?:(?<![0-9])[0-9]{1,3}-[0-9]{3,4}|[0-9]{2}[号室])\Z")
 _FIELD_LINK = re.compile(r"""(?:改[成为到]|[是为在于:=， \t"'】\]]){0,5}""")
 _AFTER_A_PHONE = re.compile("[ \t，,;]{0,3}(?=[一-鿿]{4})")
 _BETWEEN_PARTS = f"[ ，,/-](?<=[省市区县{_PLACE}].)(?={_PLACE}|[一-鿿]{{1,6}}[市区县镇乡路街])"
@@ -102,6 +115,7 @@ class _Head(NamedTuple):
     start: int
     is_cued: bool
     opens_clause: bool
+    is_located: bool  # It follows 在, 到 or their like.
     divisions: int
 
 
@@ -142,8 +156,7 @@ def _numbered(text: str) -> Iterator[Match]:
             continue
         head = _head(text, count.start())
         if _is_address(text, head, count.start(), end):
-            if head.is_cued or head.opens_clause:
-                end = _end(_FREE_TAIL, text, end)
+            end = _end(_FREE_TAIL if head.is_cued or head.opens_clause else _NAMED_TAIL, text, end)
             yield Match(head.start, end, "ADDRESS", SHAPED)
         position = end
 
@@ -153,11 +166,12 @@ def _is_address(text: str, head: _Head, number: int, end: int) -> bool:
         return True
     parts = _count_parts(text, head.start, end)
     signs = parts + min(head.divisions, 2) + head.is_cued
+    is_gone_to = head.is_located and number - head.start > 3 and bool(_DOOR.search(text, number, end))
     if _PLACE_AND_NUMBER.search(text, head.start, end):
         stands_alone = head.opens_clause and number - head.start > 2 and not text[end : end + 1].isalpha()
-        return signs + stands_alone >= 2
+        return signs + (stands_alone or is_gone_to) >= 2
     # In 寄到上海5号, nothing but a city is named, and the number is a day.
-    return bool(parts and _NUMBER.match(text, number)) and signs + head.opens_clause >= 3
+    return bool(parts and _NUMBER.match(text, number)) and signs + (head.opens_clause or is_gone_to) >= 3
 
 
 def _count_parts(text: str, start: int, end: int) -> int:
@@ -203,9 +217,10 @@ def _head(text: str, position: int) -> _Head:
     start += len(before[start:]) - len(before[start:].lstrip("_#-·"))
     is_cued = bool(_CUE_BEFORE.search(before, 0, start))
     opens_clause = start == 0 or not before[start - 1].isalpha()
+    is_located = before.endswith(_TOWARDS, 0, start)
     firsts = [first for _, first, _ in places if first >= start]
     if firsts and firsts[0] - start > 4 and not _count_parts(before, start, firsts[0]):
         start, opens_clause = firsts[0] - 2 * before.endswith("中国", start, firsts[0]), False
     elif not firsts and not is_cued and (name := _FIRST_NAME.match(before + "0", start)) and len(name[0]) > 8:
         start, opens_clause = name.end() - 6, False  # Nothing shows where the name begins.
-    return _Head(origin + start, is_cued, opens_clause, len(firsts))
+    return _Head(origin + start, is_cued, opens_clause, is_located, len(firsts))
