@@ -8,6 +8,7 @@ import argparse
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,10 +53,25 @@ def addresses(path: Path, dev: bool) -> list[Labelled]:
     """Those with a house or room number, of every second address. Each is a text of its own."""
     labelled = []
     for block in path.read_text("utf-8").strip().split("\n\n")[0 if dev else 1 :: 2]:
-        characters, tags = zip(*(line.rsplit(" ", 1) for line in block.splitlines()), strict=True)
+        tokens, tags = zip(*(line.rsplit(" ", 1) for line in block.splitlines()), strict=True)
         if NUMBERED_PARTS & {tag[2:] for tag in tags}:
-            labelled.append(Labelled("".join(characters), [Match(0, len(characters), "ADDRESS")]))
+            text = "".join(tokens)  # A number is one token.
+            labelled.append(Labelled(text, [Match(0, len(text), "ADDRESS")]))
     return labelled
+
+
+def in_sentences(alone: Sequence[Labelled]) -> list[Labelled]:
+    """With no cue before the address, and more of the sentence after it."""
+    frames = (
+        ("我昨天去了", "，没找到人。"),
+        ("师傅说他已经到", "了，可是我没看见"),
+        ("东西放在", "就行"),
+        ("我现在人在", "这边，麻烦快点"),
+    )
+    return [
+        Labelled(before + text + after, [span.moved(len(before)) for span in spans])
+        for (text, spans), (before, after) in zip(alone, cycle(frames))
+    ]
 
 
 def medical_words(tag: str, dev: bool) -> list[str]:
@@ -104,7 +120,9 @@ def labelled_sets(options: argparse.Namespace) -> Iterator[tuple[str, list[Label
     split = "dev" if options.dev else "test"
     yield "Names in Weibo posts (CMNER)", people(f"modern/cmner-{split}.txt")
     if options.addresses:
-        yield "Typed addresses", addresses(options.addresses, options.dev)
+        typed = addresses(options.addresses, options.dev)
+        yield "Typed addresses", typed
+        yield "The same in mid-sentence", in_sentences(typed)
     if not options.dev:
         yield "Names in news (AISHELL-NER)", people("modern/aishell-test.txt")
         yield "Names in conversations", written("conversations.txt")
