@@ -5,8 +5,9 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
+from zhtag import tasks
 from zhtag.errors import InputError, ModelError
 from zhtag.model import forking
 from zhtag.model.batches import Job, Runner, WindowQueue, run_batch
@@ -15,20 +16,12 @@ from zhtag.model.manifest import Precision
 from zhtag.model.model import Model
 from zhtag.model.names import portable_name
 from zhtag.model.placement import Placement
-from zhtag.tasks.analysis import Analyze
-from zhtag.tasks.entities.task import Ner, schemas
-from zhtag.tasks.keywords.task import FindKeywords
-from zhtag.tasks.methods import method
-from zhtag.tasks.redaction.restoring import Restore
-from zhtag.tasks.redaction.task import Redact
-from zhtag.tasks.splitting import SplitText
+from zhtag.tasks.methods import TasksOf, method
 from zhtag.tasks.task import Task
-from zhtag.tasks.words import Segment, granularities
+from zhtag.tasks.words import granularities
 
 if TYPE_CHECKING:
     from zhtag.model.session import Session
-
-TASKS: tuple[type[Task[Any]], ...] = (Segment, Ner, Analyze, Redact, Restore, SplitText, FindKeywords)
 
 # More windows pack more tightly into rows. Unlike in the service, nobody waits here for a turn.
 _SHARED_ROWS_TOKENS = 16_384
@@ -39,13 +32,13 @@ R = TypeVar("R")
 class Tagger:
     """Tags one text, or many in batches. Threads may share it, and it survives pickling and forking."""
 
-    segment = method(Segment)
-    ner = method(Ner)
-    analyze = method(Analyze)
-    redact = method(Redact)
-    restore = method(Restore)
-    split = method(SplitText)
-    keywords = method(FindKeywords)
+    segment = method(lambda: tasks.Segment)
+    ner = method(lambda: tasks.Ner)
+    analyze = method(lambda: tasks.Analyze)
+    redact = method(lambda: tasks.Redact)
+    restore = method(lambda: tasks.Restore)
+    split = method(lambda: tasks.SplitText)
+    keywords = method(lambda: tasks.FindKeywords)
 
     def __init__(self, folder: ModelFolder, runner: Runner | Placement) -> None:
         """With a `Placement`, a session is opened there when a task first needs one."""
@@ -82,6 +75,8 @@ class Tagger:
     @property
     def schemas(self) -> dict[str, list[str]]:
         """Each name that `schema` takes, with its labels."""
+        from zhtag.tasks.entities.task import schemas  # Words need none of its imports.
+
         return schemas(self.model)
 
     @property
@@ -139,6 +134,9 @@ class Tagger:
     def prepare(self, texts: Sequence[str], task: Task[object]) -> Job:
         """All that comes before the network. A bad text or option fails here, before it can share a batch."""
         return self.model.job(task.readable(texts), task.heads(self.model), task.may_skip_clauses)
+
+
+TASKS = TasksOf(Tagger)
 
 
 @lru_cache(maxsize=2)  # A process pool unpickles its function for every task.

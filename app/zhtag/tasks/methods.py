@@ -1,8 +1,9 @@
 """A task as a method of the tagger, with its options as typed, documented keywords."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from types import MethodType
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from zhtag.tasks.options import declared_options
@@ -19,8 +20,34 @@ class Method(Protocol[P, R]):
     def __call__(self, text: Iterable[str], *args: P.args, **options: P.kwargs) -> list[R]: ...
 
 
-def method(task: Callable[P, Task[R]]) -> Method[P, R]:
-    kind = cast(type[Task[R]], task)
+def method(find_task: Callable[[], Callable[P, Task[R]]]) -> Method[P, R]:
+    """The task is looked for when the method is first used, since finding it imports it."""
+    return cast(Method[P, R], _LateMethod(cast(Callable[[], type[Task[R]]], find_task)))
+
+
+class _LateMethod:
+    def __init__(self, find_task: Callable[[], type[Task[Any]]]) -> None:
+        self.find_task = find_task
+
+    @cached_property
+    def _function(self) -> Callable[..., Any]:
+        return _function_for(self.find_task())
+
+    def __get__(self, instance: object, owner: type | None = None) -> Callable[..., Any]:
+        return self._function if instance is None else MethodType(self._function, instance)
+
+
+class TasksOf:
+    """The tasks behind a class's methods. Going through them imports them all."""
+
+    def __init__(self, owner: type) -> None:
+        self._methods = [each for each in vars(owner).values() if isinstance(each, _LateMethod)]
+
+    def __iter__(self) -> Iterator[type[Task[Any]]]:
+        return (each.find_task() for each in self._methods)
+
+
+def _function_for(kind: type[Task[Any]]) -> Callable[..., Any]:
     declared, usual = declared_options(kind), cache(lambda: kind())
 
     def call(self: Any, text: str | Iterable[str], **options: Any) -> Any:
@@ -35,4 +62,4 @@ def method(task: Callable[P, Task[R]]) -> Method[P, R]:
     lines += [f"{name}: {each.option.help}" for name, each in declared.items()]
     call.__doc__ = "\n    ".join([f"{inspect.getdoc(kind)}\n\nArgs:", *lines])
     call.__name__, call.__qualname__ = kind.name, f"Tagger.{kind.name}"
-    return cast(Method[P, R], call)
+    return call

@@ -10,7 +10,6 @@ import numpy as np
 
 from zhtag.model.model import Model
 from zhtag.rules.dictionary import nested_matches
-from zhtag.tasks.entities.decoding import head_entities
 from zhtag.tasks.reading import Reading
 from zhtag.tasks.search_parts import atom_parts, letters_and_numbers, listed_words, union
 from zhtag.tasks.spans import Ranges, ranges
@@ -48,6 +47,8 @@ def words(granularity: str, reading: Reading) -> Ranges:
 
 
 def _index(reading: Reading) -> Ranges:
+    from zhtag.tasks.entities.decoding import head_entities  # Other words need none of its imports.
+
     document, model = reading.document, reading.model
     found = [reading.words(head) for head in model.word_heads]
     if "ner" in model.entity_heads:
