@@ -6,11 +6,13 @@ repeats possessively, which keeps the time linear.
 
 import re
 from functools import cache
-
-import regex
+from typing import TYPE_CHECKING
 
 from zhtag.text.arrays import Bytes
 from zhtag.text.edges import JOIN, WORD_CUT
+
+if TYPE_CHECKING:
+    import regex
 
 _URL_CHARACTER = rb"[\w.~:/?#@!$&'*+,;=%|-]"
 _URL_REST = rb"(?:%s++|\(%s*+\)|\[%s*+\]|(?<=(?-i:[A-Z1/]))\x82(?=(?-i:[A-Z])))*+" % ((_URL_CHARACTER,) * 3)
@@ -34,7 +36,9 @@ _TIE = re.compile(
 
 @cache
 def _addresses() -> "regex.Pattern[bytes]":
-    return regex.compile(_ADDRESS, regex.IGNORECASE)  # Slow, and many programs never need it.
+    import regex  # Importing and compiling are slow, and many programs never need them.
+
+    return regex.compile(_ADDRESS, regex.IGNORECASE)
 
 
 def join_atoms(shapes: bytes, runs: list[tuple[int, int]], edges: Bytes) -> None:

@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 import numpy as np
-import regex
 
 from zhtag.text.arrays import Bools, Bytes, code_points
 
@@ -24,6 +23,7 @@ DOT = 0x84  # Of a foreign name.
 DASH = 0x85
 UNIT_SIGN = 0x86  # After a number: ‰, ℃.
 STAND_IN = 0x87  # For a character: 二○○一年, 赵××.
+UNCOMMON = 0xFF  # No shape: see `common_shapes`.
 
 # Scripts written without spaces have no "word of letters" to protect.
 _LETTER = r"[\p{L}--[\p{Ideographic}\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Bopomofo}\p{Yi}]]"
@@ -43,6 +43,8 @@ def _planes() -> tuple[tuple[int, str], ...]:
 
 
 def matching(character_class: str) -> Bools:
+    import regex  # Slow to import, and texts of common characters never need it.
+
     found = np.zeros(CODE_POINTS, np.bool_)
     for low, characters in _planes():
         for run in regex.finditer(character_class + "+", characters, regex.V1):
@@ -59,6 +61,23 @@ def shapes() -> Bytes:
     table[matching(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")] = INVISIBLE
     table[matching(r"[\p{White_Space}\x1f]")] = SPACE
     table[matching(r"[\n-\r\x1c-\x1e\x85\u2028\u2029]")] = LINE_BREAK
+    _set_named_shapes(table)
+    return table
+
+
+@cache
+def common_shapes() -> Bytes:
+    """`shapes` without Unicode's tables, which are slow to read. It is UNCOMMON where they are needed."""
+    table = np.full(CODE_POINTS, UNCOMMON, np.uint8)
+    table[0x4E00:0xA000] = table[ord("〇")] = OTHER
+    table[code_points("、。“”‘《》〈〉「」『』【】〔〕…―￥")] = MARK
+    table[code_points(" \t\xa0\u3000")] = SPACE
+    table[code_points("\n\r")] = LINE_BREAK
+    _set_named_shapes(table)
+    return table
+
+
+def _set_named_shapes(table: Bytes) -> None:
     printable = bytes(range(0x21, 0x7F))
     table[0x21:0x7F] = list(re.sub(rb"\d", b"0", printable.lower()))
     table[0xFF01:0xFF5F] = list(re.sub(rb"\d", b"1", printable.upper()))
@@ -71,7 +90,6 @@ def shapes() -> Bytes:
     table[ord("，")] = WIDE_COMMA
     table[ord("？")] = WIDE_QUESTION
     table[ord("’")] = ord("`")
-    return table
 
 
 @cache

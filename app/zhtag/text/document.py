@@ -11,7 +11,7 @@ from zhtag.core.units import Document as Document
 from zhtag.errors import InputError
 from zhtag.text.arrays import Bytes, Ids, code_points
 from zhtag.text.atoms import join_atoms
-from zhtag.text.characters import SPACE, clustering, shapes
+from zhtag.text.characters import SPACE, UNCOMMON, clustering, common_shapes, shapes
 from zhtag.text.graphemes import cluster_starts
 from zhtag.text.marks import BETWEEN, IS_DIGIT, IS_LETTER, LINKABLE
 from zhtag.text.pinyin import SYLLABLE, read_syllables
@@ -21,7 +21,7 @@ from zhtag.text.spelling import UNUSUAL, respelt
 PAD, UNK, CLS, SEP, BLANK = range(5)
 
 # Why a text may need more than the core's loops.
-_CLUSTERS, _UNUSUAL, _SURROGATE = 1, 2, 4
+_CLUSTERS, _UNUSUAL, _SURROGATE, _UNCOMMON = 1, 2, 4, 8
 
 
 @cache
@@ -32,13 +32,24 @@ def _rarities() -> Bytes:
     return table
 
 
+@cache
+def _common_rarities() -> Bytes:
+    table: Bytes = (common_shapes() == UNCOMMON) * np.uint8(_UNCOMMON)
+    table[code_points(UNUSUAL)] |= _UNUSUAL
+    return table
+
+
+def _alphabet(character_ids: Ids, shapes: Bytes, rarities: Bytes) -> Alphabet:
+    alphanumeric = (IS_LETTER | IS_DIGIT).view(np.uint8)
+    return Alphabet(character_ids, shapes, rarities, alphanumeric, BETWEEN, LINKABLE)
+
+
 class Reader:
-    """Makes documents for one model."""
+    """Makes documents for one model. It knows only the common characters, until a text has another."""
 
     def __init__(self, character_ids: Ids, syllables: Mapping[str, int] | None = None) -> None:
-        alphanumeric = (IS_LETTER | IS_DIGIT).view(np.uint8)
-        self._alphabet = Alphabet(character_ids, shapes(), _rarities(), alphanumeric, BETWEEN, LINKABLE)
-        self._syllables = syllables
+        self._character_ids, self._syllables = character_ids, syllables
+        self._alphabet = _alphabet(character_ids, common_shapes(), _common_rarities())
 
     def read(self, texts: Sequence[str]) -> Document:
         try:
@@ -47,6 +58,9 @@ class Reader:
             index, wrong = next(pair for pair in enumerate(texts) if not isinstance(pair[1], str))
             raise InputError(f"the text at index {index} is {type(wrong).__name__}, not a string") from None
         rarities = self._alphabet.rarities_in(text)
+        if rarities & _UNCOMMON:
+            self._alphabet = _alphabet(self._character_ids, shapes(), _rarities())
+            rarities = self._alphabet.rarities_in(text)
         if rarities & _SURROGATE:
             first = re.findall("[\ud800-\udfff]", text)[0]
             raise InputError(f"the text holds a lone surrogate, U+{ord(first):04X}")

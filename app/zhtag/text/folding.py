@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from functools import cache
+from typing import Any
 
 import numpy as np
-import opencc
 
 from zhtag.core.matching import fold
 from zhtag.text.arrays import Codes, Ids, code_points
@@ -14,6 +14,12 @@ from zhtag.text.spelling import respelt
 
 _ALSO_SIMPLIFIED = "么著"  # Only the word says whether these are Taiwan's 幺 and 着.
 _ACCOUNT = re.compile("(?<![蚊营床纱幔毡罗篷升])帐(?![篷幕子帘幔下])")  # Not a tent or a curtain.
+
+
+def _opencc(name: str) -> Any:
+    import opencc  # Cutting words never needs it.
+
+    return opencc.OpenCC(name)
 
 
 def _narrow_lower(character: str) -> str:
@@ -34,7 +40,7 @@ def folds() -> Codes:
     # One character a line, so that OpenCC finds no phrases.
     han = np.r_[0x3400:0xA000, 0x20000:0x2F800, 0x30000:0x32400]
     lines = np.column_stack([han, np.full_like(han, ord("\n"))]).astype("<u4").tobytes().decode("utf-32-le")
-    table[han] = [ord(line[0]) for line in opencc.OpenCC("t2s").convert(lines).split("\n")[:-1]]
+    table[han] = [ord(line[0]) for line in _opencc("t2s").convert(lines).split("\n")[:-1]]
     # A simplified form may itself be the traditional form of another.
     for _ in range(2):
         table = table[table]
@@ -47,7 +53,7 @@ def regional_folds() -> Ids:
     table = folds().astype(np.int32)
     han = [chr(code) for code in range(0x3400, 0xA000) if chr(code) not in _ALSO_SIMPLIFIED]
     for standard in ("hk2s", "tw2s"):
-        converted = opencc.OpenCC(standard).convert("\n".join(han)).split("\n")
+        converted = _opencc(standard).convert("\n".join(han)).split("\n")
         forms, usual = table[code_points("".join(han))], table[[ord(each[0]) for each in converted]]
         for form, simplified in zip(forms[forms != usual], usual[forms != usual], strict=True):
             table[table == form] = simplified
@@ -73,8 +79,8 @@ def matching_keys(words: list[str]) -> list[str]:
 
 
 @cache
-def _converter(name: str) -> opencc.OpenCC:
-    return opencc.OpenCC(name)
+def _converter(name: str) -> Any:
+    return _opencc(name)
 
 
 def _settled(term: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 # Unicode 15's Equivalent_Unified_Ideograph, from U+2E80. Text copied from a PDF often has such radicals.
 _RADICALS = (
@@ -21,12 +22,17 @@ UNUSUAL = "".join(map(chr, _USUAL))
 _HAN = "[\u2e80-\u2fd5㐀-鿿]"
 _INITIAL = "[A-Za-zＡ-Ｚａ-ｚ]"
 # A full stop is a name's dot only among Han characters or initials, as in 乔治．W．布什.
-_UNUSUAL = re.compile(
+_TO_RESPELL = (
     f"[\u2e80-\u2fd5{_DOTS}]"
     f"(?:(?<![.．])|(?<={_HAN}.)(?={_HAN}|{_INITIAL}[{_DOTS}·])|(?<=[{_DOTS}·]{_INITIAL}.)(?={_HAN}))"
 )
 
 
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile(_TO_RESPELL)  # Its wide ranges are slow to compile.
+
+
 def respelt(text: str) -> str:
     """Radicals as their ideographs, and the dots of foreign names as ·, one code point for one."""
-    return _UNUSUAL.sub(lambda match: match[0].translate(_USUAL), text)
+    return _pattern().sub(lambda match: match[0].translate(_USUAL), text)
