@@ -39,3 +39,10 @@ def test_each_known_pair_has_its_own_number_on_both_sides(known, text):
     between = [0, *(numbers.get(pair, 0) for pair in itertools.pairwise(text)), 0]
     pairs = stored_and_read([], known).features(np.array([text], np.int32)).pairs
     assert pairs[0].T.tolist() == [between[:-1], between[1:]]
+
+
+def test_a_node_with_many_children_finds_just_those():
+    seconds = np.random.default_rng(0).choice(np.arange(6, 3000), 1000, replace=False).tolist()
+    lexicon = stored_and_read([([5, second], 0) for second in seconds])
+    found = [second for second in range(3000) if lexicon.kinds_of(np.array([5, second], np.int32))]
+    assert found == sorted(seconds)

@@ -9,7 +9,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.zhtag.core.edge_network import BLOCK, WIDTH, Block
-from cython.cimports.zhtag.core.tries import Table, Trie
+from cython.cimports.zhtag.core.tries import END, START, VALUE, Trie
 from cython.cimports.zhtag.core.types import (
     CLS,
     LENGTHS,
@@ -22,6 +22,7 @@ from cython.cimports.zhtag.core.types import (
     Index,
     Int,
     Numbers,
+    Quantised,
     prefetch,
 )
 from cython.cimports.zhtag.core.units import Document
@@ -31,57 +32,120 @@ TILE = cython.declare(Index, 128)  # Gaps that are scored at a time, so that the
 STARTS = cython.declare(Index, 0)  # Where a listed word lies, seen from a gap.
 SPANS = cython.declare(Index, 1)
 ENDS = cython.declare(Index, 2)
-START = cython.declare(Index, 0)  # The columns of a descent in the trie.
-NODE = cython.declare(Index, 1)
+CACHE_LINE = cython.declare(Index, 64)  # Bytes.
 
 
-def multiply(sums: Numbers, rows: Numbers, depth: Index, matrix: Numbers, count: Index) -> None:
-    """Adds `rows` [count, depth] times `matrix` [depth, WIDTH] to `sums`. `count` is a multiple of BLOCK.
+# The loops over rows take bare pointers, or they would not vectorise. A `count` is a multiple of BLOCK.
 
-    This is the one costly loop. Like the others over a row it takes bare pointers, or it would not vectorise.
-    """
-    block = cython.declare(Block)
+
+def _multiply_block(block: Numbers, rows: Numbers, depth: Index, matrix: Numbers) -> None:
+    """Adds `rows` [BLOCK, depth] times `matrix` [depth, WIDTH] to `block`. This is the one costly loop."""
     row: Index
     inner: Index
     column: Index
+    for inner in range(depth):
+        for row in range(BLOCK):
+            factor: Float = rows[row * depth + inner]
+            for column in range(WIDTH):
+                block[row * WIDTH + column] += factor * matrix[inner * WIDTH + column]
+
+
+def _multiply(sums: Numbers, rows: Numbers, depth: Index, matrix: Numbers, count: Index) -> None:
+    """Adds `rows` [count, depth] times `matrix` [depth, WIDTH] to `sums`."""
+    block = cython.declare(Block)
+    at: Index
     for _ in range(count // BLOCK):
-        for column in range(BLOCK * WIDTH):
-            block[column] = sums[column]
-        for inner in range(depth):
-            for row in range(BLOCK):
-                factor: Float = rows[row * depth + inner]
-                for column in range(WIDTH):
-                    block[row * WIDTH + column] += factor * matrix[inner * WIDTH + column]
-        for column in range(BLOCK * WIDTH):
-            sums[column] = block[column]
+        for at in range(BLOCK * WIDTH):
+            block[at] = sums[at]
+        _multiply_block(block, rows, depth, matrix)
+        for at in range(BLOCK * WIDTH):
+            sums[at] = block[at]
         sums += BLOCK * WIDTH
         rows += BLOCK * depth
 
 
-def _add(sums: Numbers, row: Numbers) -> Int:
+def _convolve(
+    results: Numbers, rows: Numbers, dilation: Index, taps: Numbers, bias: Numbers, count: Index
+) -> None:
+    """A residual layer: a bias, three taps and a ReLU."""
+    block = cython.declare(Block)
+    zero: Float = 0
+    row: Index
+    at: Index
+    tap: Index
+    for _ in range(count // BLOCK):
+        for row in range(BLOCK):
+            for at in range(WIDTH):
+                block[row * WIDTH + at] = bias[at]
+        for tap in range(3):
+            _multiply_block(block, rows + (tap - 1) * dilation * WIDTH, WIDTH, taps + tap * WIDTH * WIDTH)
+        for at in range(BLOCK * WIDTH):
+            results[at] = rows[at] + max(block[at], zero)
+        results += BLOCK * WIDTH
+        rows += BLOCK * WIDTH
+
+
+def _add(sums: Numbers, one: Numbers, other: Numbers) -> None:
     column: Index
     for column in range(WIDTH):
-        sums[column] += row[column]
-    return 0
+        sums[column] = one[column] + other[column]
+
+
+def _expand(vector: Numbers, stored: Quantised, scale: Float, depth: Index) -> None:
+    column: Index
+    for column in range(depth):
+        vector[column] = scale * stored[column]
+
+
+def _aligned(numbers: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line. Reading a vector across two takes twice as long."""
+    room = np.empty(numbers.nbytes + CACHE_LINE, np.uint8)
+    skipped = -room.__array_interface__["data"][0] % CACHE_LINE
+    copy = np.ndarray(numbers.shape, numbers.dtype, room, skipped)
+    copy[...] = numbers
+    return copy
 
 
 @cython.final
 @cython.cclass
 class _Tile:
-    """The gaps `low:high` of the line `tokens`, and room for their rows."""
+    """The gaps `low:high` of a line, and room for all that is worked out about them."""
 
-    def __init__(self, rows: Index, margin: Index, pair_width: Index) -> None:
-        self.tokens: Ids = None
-        self.low = self.high = 0
-        rows += BLOCK
-        self.hidden = np.zeros((rows + 2 * margin, WIDTH), np.float32)
-        self.sums = np.zeros((rows, WIDTH), np.float32)
-        self.pair_vectors = np.zeros((rows, pair_width), np.float32)
+    def __init__(self, gaps: Index, margin: Index, pair_width: Index) -> None:
+        self.low = self.high = self.word_count = 0
+        self.margin = margin
+        rows = gaps + BLOCK
+        self.tokens = np.zeros(rows + 2 * LONGEST_WORD, np.int32)
         self.pairs = np.zeros(rows, np.int32)
-        self.descents = np.zeros((rows + LONGEST_WORD, 2), np.intp)
+        self.descents = np.zeros((rows + LONGEST_WORD, 3), np.int32)
+        self.words = np.zeros((len(self.descents) * LONGEST_WORD, 3), np.int32)
+        self.hidden = _aligned(np.zeros((2, rows + 2 * margin, WIDTH), np.float32))
+        self.pair_vectors = _aligned(np.zeros((rows, pair_width), np.float32))
 
-    def token(self, at: Index) -> Int:
-        return CLS if at < 0 else self.tokens[at] if at < len(self.tokens) else SEP
+    def move_to(self, line: Ids, low: Index, high: Index) -> Int:
+        """Takes the tokens around these gaps, as far as a word may reach."""
+        self.low, self.high = low, high
+        at: Index
+        for at in range(low - LONGEST_WORD, high + LONGEST_WORD):
+            self.tokens[self.place(at)] = CLS if at < 0 else line[at] if at < len(line) else SEP
+        return 0
+
+    def place(self, at: Index) -> Index:
+        """Where a token of the line is in `tokens`."""
+        return at - self.low + LONGEST_WORD
+
+    def row(self, layer: Index, gap: Index) -> Numbers:
+        """What goes into that layer."""
+        return cython.address(self.hidden[layer % 2, gap - self.low + self.margin, 0])
+
+    def clear(self, layer: Index, first: Index, last: Index) -> Int:
+        gap: Index
+        column: Index
+        for gap in range(first, last):
+            row: Numbers = self.row(layer, gap)
+            for column in range(WIDTH):
+                row[column] = 0
+        return 0
 
     def whole_blocks(self) -> Index:
         """Its number of gaps, rounded up."""
@@ -91,12 +155,12 @@ class _Tile:
 @cython.final
 @cython.cclass
 class EdgeNetwork:
-    def __init__(self, pairs: Table, words: Trie, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, pairs: Trie, words: Trie, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.pairs, self.words = pairs, words
         self.pair_vectors, self.pair_scales = arrays["pair_vectors"], arrays["pair_scales"]
-        self.from_pairs, self.characters = arrays["from_pairs"], arrays["characters"]
-        self.kind_sets, self.matches = arrays["kind_sets"], arrays["matches"]
-        self.dilations, self.convolutions = arrays["dilations"], arrays["convolutions"]
+        self.from_pairs, self.characters = _aligned(arrays["from_pairs"]), _aligned(arrays["characters"])
+        self.kind_sets, self.matches = arrays["kind_sets"], _aligned(arrays["matches"])
+        self.dilations, self.convolutions = arrays["dilations"], _aligned(arrays["convolutions"])
         self.biases = arrays["biases"]
         self.output_biases = arrays["output_biases"]
         self.reach = sum(arrays["dilations"].tolist())
@@ -118,7 +182,7 @@ class EdgeNetwork:
         if not all(1 <= each <= TILE for each in arrays["dilations"].tolist()):
             raise ValueError(f"dilations are from 1 to {TILE}")
         # As a square matrix, so that the one quick loop serves.
-        self.outputs = np.pad(arrays["outputs"].T, ((0, 0), (0, WIDTH - len(arrays["outputs"])))).copy()
+        self.outputs = _aligned(np.pad(arrays["outputs"].T, ((0, 0), (0, WIDTH - len(arrays["outputs"])))))
 
     def scores(self, document: Document) -> NDArray[Any]:
         """For each head, the logit of the gap before each token. Each line is read on its own."""
@@ -132,142 +196,97 @@ class EdgeNetwork:
             while unit < document.size:
                 first: Index = document._slots[unit]
                 unit = document.line_end(unit)
-                tile.tokens = document._tokens[first : document._slots[unit - 1] + 1]
-                self._score_line(tile, scores, first)
-        tile.tokens = None
+                self._score_line(tile, document._tokens[first : document._slots[unit - 1] + 1], scores, first)
         self.spare_tiles.append(tile)
         return result
 
-    def _score_line(self, tile: _Tile, scores: FloatRows, first: Index) -> Int:
-        size: Index = len(tile.tokens)
-        layer: Index
+    def _score_line(self, tile: _Tile, line: Ids, scores: FloatRows, first: Index) -> Int:
         gap: Index
         head: Index
         start: Index = 0
-        while start < size:
-            end: Index = min(start + TILE, size)
+        while start < len(line):
+            end: Index = min(start + TILE, len(line))
             # Rows within `reach` of a seam come out wrong, so the tile is that much wider than its answers.
-            tile.low, tile.high = max(start - self.reach, 0), min(end + self.reach, size + 1)
+            tile.move_to(line, max(start - self.reach, 0), min(end + self.reach, len(line) + 1))
             self._find_pairs(tile)
+            self._find_words(tile)
             self._embed_characters(tile)
             self._embed_words(tile)
-            for layer in range(len(self.dilations)):
-                self._convolve(tile, layer)
-            self._output(tile)
+            self._run_layers(tile)
             for gap in range(start, end):
+                outputs: Numbers = tile.row(len(self.dilations) + 1, gap)
                 for head in range(len(self.output_biases)):
-                    scores[head, first + gap] = tile.sums[gap - tile.low, head] + self.output_biases[head]
+                    scores[head, first + gap] = outputs[head] + self.output_biases[head]
             start = end
         return 0
 
-    def _row(self, tile: _Tile, gap: Index) -> Numbers:
-        return cython.address(tile.hidden[gap - tile.low + self.reach, 0])
-
     def _find_pairs(self, tile: _Tile) -> Int:
+        """Also starts to load the rows of the pairs and the characters, which come while words are found."""
+        self.pairs.pair_values(tile.tokens, tile.place(tile.low - 1), tile.place(tile.high - 1), tile.pairs)
         gap: Index
         line: Index
         for gap in range(tile.low, tile.high):
-            self.pairs.expect(tile.token(gap - 1), tile.token(gap))
-            for line in range(4):  # A token's two rows fill four cache lines.
-                prefetch(cython.address(self.characters[tile.token(gap), 0, 0]) + line * WIDTH // 2)
-        for gap in range(tile.low, tile.high):
-            pair: Int = self.pairs.get(tile.token(gap - 1), tile.token(gap))
-            tile.pairs[gap - tile.low] = pair
+            pair: Int = tile.pairs[gap - tile.low]
             prefetch(cython.address(self.pair_scales[pair]))
             prefetch(cython.address(self.pair_vectors[pair, 0]))
             prefetch(cython.address(self.pair_vectors[pair, len(self.from_pairs) - 1]))
+            rows: Numbers = cython.address(self.characters[tile.tokens[tile.place(gap)], 0, 0])
+            for line in range(4):  # A token's two rows fill four cache lines.
+                prefetch(rows + line * WIDTH // 2)
+        return 0
+
+    def _find_words(self, tile: _Tile) -> Int:
+        first: Index = tile.place(max(tile.low - LONGEST_WORD, 0))
+        last: Index = tile.place(tile.high)
+        tile.word_count = self.words.find_all(
+            tile.tokens, first, last, LONGEST_WORD, tile.descents, tile.words
+        )
         return 0
 
     def _embed_characters(self, tile: _Tile) -> Int:
         """Starts each gap's row from its two tokens, and from their pair."""
         depth: Index = len(self.from_pairs)
         gap: Index
-        column: Index
         for gap in range(tile.low, tile.high):
-            row: Numbers = self._row(tile, gap)
-            of_left: Numbers = cython.address(self.characters[tile.token(gap - 1), 0, 0])
-            of_right: Numbers = cython.address(self.characters[tile.token(gap), 1, 0])
-            for column in range(WIDTH):
-                row[column] = of_left[column] + of_right[column]
+            of_left: Numbers = cython.address(self.characters[tile.tokens[tile.place(gap - 1)], 0, 0])
+            of_right: Numbers = cython.address(self.characters[tile.tokens[tile.place(gap)], 1, 0])
+            _add(tile.row(0, gap), of_left, of_right)
 
             pair: Int = tile.pairs[gap - tile.low]
-            scale: Float = self.pair_scales[pair]
-            stored = cython.address(self.pair_vectors[pair, 0])
             vector: Numbers = cython.address(tile.pair_vectors[gap - tile.low, 0])
-            for column in range(depth):
-                vector[column] = scale * stored[column]
+            _expand(vector, cython.address(self.pair_vectors[pair, 0]), self.pair_scales[pair], depth)
 
         vectors: Numbers = cython.address(tile.pair_vectors[0, 0])
         matrix: Numbers = cython.address(self.from_pairs[0, 0])
-        multiply(self._row(tile, tile.low), vectors, depth, matrix, tile.whole_blocks())
-        for gap in range(tile.high, tile.high + BLOCK + self.reach):
-            row = self._row(tile, gap)
-            for column in range(WIDTH):
-                row[column] = 0
+        _multiply(tile.row(0, tile.low), vectors, depth, matrix, tile.whole_blocks())
         return 0
 
     def _embed_words(self, tile: _Tile) -> Int:
-        """All positions descend the trie together, a level at a time, so that their lookups wait together."""
-        first: Index = max(tile.low - LONGEST_WORD, 0)
-        count: Index = tile.high - first
-        at: Index
-        length: Index
-        for at in range(count):
-            tile.descents[at, START], tile.descents[at, NODE] = first + at, 0
-        for length in range(1, LONGEST_WORD + 1):
-            count = self._descend(tile, count, length)
-            for at in range(count):
-                start: Index = tile.descents[at, START]
-                kinds: Int = self.words.value(tile.descents[at, NODE])
-                self.words.expect(tile.descents[at, NODE], tile.token(start + length))
-                if kinds and length > 1:
-                    self._embed_word(tile, start, start + length, self.kind_sets[kinds])
-        return 0
-
-    def _descend(self, tile: _Tile, count: Index, length: Index) -> Index:
-        """Takes each descent to this length. Returns how many go on, which it moves to the front."""
-        kept: Index = 0
-        at: Index
-        for at in range(count):
-            start: Index = tile.descents[at, START]
-            node: Int = self.words.child(tile.descents[at, NODE], tile.token(start + length - 1))
-            tile.descents[kept, START], tile.descents[kept, NODE] = start, node
-            kept += node != 0
-        return kept
-
-    def _embed_word(self, tile: _Tile, start: Index, end: Index, kind_set: Int) -> Int:
-        length: Index = min(end - start - 2, LENGTHS - 1)
+        word: Index
         gap: Index
-        for gap in range(max(start, tile.low), min(end + 1, tile.high)):
-            place: Index = STARTS if gap == start else ENDS if gap == end else SPANS
-            _add(self._row(tile, gap), cython.address(self.matches[kind_set, place * LENGTHS + length, 0]))
+        for word in range(tile.word_count):
+            start: Index = tile.words[word, START] - tile.place(0)
+            end: Index = tile.words[word, END] - tile.place(0)
+            kind_set: Int = self.kind_sets[tile.words[word, VALUE]]
+            length: Index = min(end - start - 2, LENGTHS - 1)
+            for gap in range(max(start, tile.low), min(end + 1, tile.high)):
+                place: Index = STARTS if gap == start else ENDS if gap == end else SPANS
+                row: Numbers = tile.row(0, gap)
+                _add(row, row, cython.address(self.matches[kind_set, place * LENGTHS + length, 0]))
         return 0
 
-    def _convolve(self, tile: _Tile, layer: Index) -> Int:
-        """A residual layer: three taps, a bias and a ReLU."""
+    def _run_layers(self, tile: _Tile) -> Int:
+        """The convolutions, and then the outputs as one more layer."""
+        layers: Index = len(self.dilations)
         count: Index = tile.whole_blocks()
-        sums: Numbers = cython.address(tile.sums[0, 0])
-        bias: Numbers = cython.address(self.biases[layer, 0])
-        at: Index
-        column: Index
-        tap: Index
-        for at in range(count):
-            for column in range(WIDTH):
-                sums[at * WIDTH + column] = bias[column]
-        for tap in range(3):
-            rows: Numbers = self._row(tile, tile.low + (tap - 1) * self.dilations[layer])
-            multiply(sums, rows, WIDTH, cython.address(self.convolutions[3 * layer + tap, 0, 0]), count)
-        rows = self._row(tile, tile.low)
-        zero: Float = 0
-        for at in range((tile.high - tile.low) * WIDTH):
-            rows[at] += max(sums[at], zero)
-        return 0
-
-    def _output(self, tile: _Tile) -> Int:
-        sums: Numbers = cython.address(tile.sums[0, 0])
-        at: Index
-        for at in range(tile.whole_blocks() * WIDTH):
-            sums[at] = 0
+        layer: Index
+        for layer in range(layers):
+            dilation: Index = self.dilations[layer]
+            taps: Numbers = cython.address(self.convolutions[3 * layer, 0, 0])
+            bias: Numbers = cython.address(self.biases[layer, 0])
+            tile.clear(layer, tile.high, tile.low + count + dilation)
+            _convolve(tile.row(layer + 1, tile.low), tile.row(layer, tile.low), dilation, taps, bias, count)
+        tile.clear(layers + 1, tile.low, tile.low + count)
         matrix: Numbers = cython.address(self.outputs[0, 0])
-        multiply(sums, self._row(tile, tile.low), WIDTH, matrix, tile.whole_blocks())
+        _multiply(tile.row(layers + 1, tile.low), tile.row(layers, tile.low), WIDTH, matrix, count)
         return 0

@@ -4,14 +4,13 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.zhtag.core.tries import Table, Trie
+from cython.cimports.zhtag.core.tries import Trie
 from cython.cimports.zhtag.core.types import (
     LENGTHS,
     LONGEST_WORD,
     PLACES,
     WORD_KINDS,
     ByteRows,
-    IdRows,
     Ids,
     Index,
     Int,
@@ -21,16 +20,13 @@ from cython.cimports.zhtag.core.types import (
 from numpy.typing import NDArray
 
 
-def pair_ids(pairs: Table, tokens: Ids) -> NDArray[Any]:
+def pair_ids(pairs: Trie, tokens: Ids) -> NDArray[Any]:
     """For each token, its pair with the one to its left, and with the one to its right."""
-    result = np.zeros((len(tokens), 2), np.int32)
-    ids: IdRows = result
-    at: Index
+    of_gaps = np.zeros(len(tokens) + 1, np.int32)
+    between: Ids = of_gaps[1:]
     with cython.nogil:
-        for at in range(1, len(tokens)):
-            ids[at, 0] = pairs.get(tokens[at - 1], tokens[at])
-            ids[at - 1, 1] = ids[at, 0]
-    return result
+        pairs.pair_values(tokens, 0, len(tokens) - 1, between)
+    return np.stack([of_gaps[: len(tokens)], of_gaps[1:]], axis=1)
 
 
 def listed_words(words: Trie, tokens: Ids) -> NDArray[Any]:

@@ -1,20 +1,31 @@
 from zhtag.core.types cimport IdRows, Ids, Index
 
+ctypedef struct Node:
+    int key  # Its symbol plus 1. A row without a node has 0.
+    int value
+    int first_row, row_count  # Where its children are.
 
-cdef class Table:
-    cdef IdRows _slots
+ctypedef Node[::1] Nodes
+ctypedef Node *NodeAddress
 
-    cdef inline Index _first_place(self, int first, int second) noexcept nogil
-    cdef int expect(self, int first, int second) except -1 nogil
-    cdef Index _place(self, int first, int second) except -1 nogil
-    cdef int put(self, int first, int second, int value) except -1 nogil
-    cdef int get(self, int first, int second) except -1 nogil
+ctypedef fused Column:  # A lexicon's are narrow, and widening them would slow every start.
+    const unsigned short[::1]
+    const int[::1]
+
+cdef enum:  # The columns of a string that is being followed, or has been found.
+    START, END, NODE
+    VALUE = NODE
+
+cdef int _rows_for(int children) noexcept nogil
+cdef Index _home(int symbol, int row_count) noexcept nogil
 
 cdef class Trie:
-    cdef IdRows _nodes
-    cdef Ids _roots
-    cdef Table _wide
+    cdef Nodes _nodes
 
-    cdef int expect(self, int node, int symbol) except -1 nogil
     cdef int child(self, int node, int symbol) except -1 nogil
     cdef int value(self, int node) except -1 nogil
+    cdef int _expect(self, int node, int symbol) except -1 nogil
+    cdef int pair_values(self, Ids symbols, Index first, Index last, Ids values) except -1 nogil
+    cdef Index find_all(
+        self, Ids symbols, Index first, Index last, Index longest, IdRows descents, IdRows found
+    ) except -1 nogil

@@ -1,130 +1,136 @@
-"""Looking up pairs and strings of numbers."""
+"""Looking up strings of numbers.
+
+A node's children lie in a small hash table of their own, so that a step down reads one place in memory.
+"""
 
 from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.zhtag.core.types import Ids, Index, Int, Key, prefetch
+from cython.cimports.zhtag.core.tries import END, NODE, START, VALUE, Column, NodeAddress, Nodes
+from cython.cimports.zhtag.core.types import IdRows, Ids, Index, Int, Key, prefetch
 from numpy.typing import NDArray
 
-# The columns of a table's slot, and of a trie's node.
-FIRST = cython.declare(Index, 0)
-SECOND = cython.declare(Index, 1)
-FIRST_CHILD = cython.declare(Index, 0)
-SYMBOL = cython.declare(Index, 1)
-VALUE = cython.declare(Index, 2)
-
-MOST_SCANNED = cython.declare(Int, 8)  # A node with more children has them in a table.
-GOLDEN = cython.declare(Key, 0x9E3779B97F4A7C15)  # Spreads keys evenly over the slots.
+GOLDEN = cython.declare(Key, 0x9E3779B97F4A7C15)  # Spreads symbols evenly over a table.
 
 
-@cython.final
-@cython.cclass
-class Table:
-    """A number above 0 for each of some pairs, by open addressing."""
-
-    def __init__(self, most: int) -> None:
-        self._slots = np.zeros((2 * most + 1, 3), np.int32)
-
-    def _first_place(self, first: Int, second: Int) -> Index:
-        key: Key = cython.cast(Key, first) << 32 | second
-        share: Key = (key * GOLDEN) >> 32  # Of 2 to the 32nd.
-        return (share * len(self._slots)) >> 32
-
-    def expect(self, first: Int, second: Int) -> Int:
-        """Makes a `get` that follows soon quicker."""
-        prefetch(cython.address(self._slots[self._first_place(first, second), FIRST]))
-        return 0
-
-    def _place(self, first: Int, second: Int) -> Index:
-        """The pair's slot, or the empty one that it would take."""
-        place: Index = self._first_place(first, second)
-        while self._slots[place, VALUE]:
-            if self._slots[place, FIRST] == first and self._slots[place, SECOND] == second:
-                break
-            place = place + 1 if place + 1 < len(self._slots) else 0
-        return place
-
-    def put(self, first: Int, second: Int, value: Int) -> Int:
-        place: Index = self._place(first, second)
-        self._slots[place, FIRST], self._slots[place, SECOND] = first, second
-        self._slots[place, VALUE] = value
-        return 0
-
-    def get(self, first: Int, second: Int) -> Int:
-        """0 for a pair that is not there."""
-        return self._slots[self._place(first, second), VALUE]
+def _rows_for(children: Int) -> Int:
+    """About half stay empty, so that a search soon ends. An only child, as most are, needs no room."""
+    return max(2 * children - 1, 0)
 
 
-def numbered_pairs(counts: Ids, seconds: Ids) -> Table:
-    """Numbers pairs from 1, in order. `counts` says how many start with each number."""
-    table: Table = Table(len(seconds))
-    low: Index = 0
-    first: Int
-    at: Index
+def _home(symbol: Int, row_count: Int) -> Index:
+    """Where in a table the search for a symbol begins."""
+    share: Key = (symbol * GOLDEN) >> 32  # Of 2 to the 32nd.
+    return (share * row_count) >> 32
+
+
+def _fill(nodes: Nodes, child_counts: Column, symbols: Column, values: Column) -> None:
+    """The tables follow each other in the order of their parents, so memory is written front to back."""
+    if child_counts[0]:
+        nodes[0].first_row, nodes[0].row_count = 1, _rows_for(child_counts[0])
+    table: Index = 1
+    free: Index = table + nodes[0].row_count  # Where the next node's table will be.
+    number: Index = 0  # Of the last node that was placed.
+    parent: Index
     with cython.nogil:
-        for first in range(len(counts)):
-            for at in range(low, low + counts[first]):
-                table.expect(first, seconds[at])
-            for at in range(low, low + counts[first]):
-                table.put(first, seconds[at], at + 1)
-            low += counts[first]
-    return table
+        for parent in range(len(child_counts)):
+            rows: Int = _rows_for(child_counts[parent])
+            for _ in range(child_counts[parent]):
+                place: Index = _home(symbols[number], rows)
+                while nodes[table + place].key:
+                    place = place + 1 if place + 1 < rows else 0
+                node: NodeAddress = cython.address(nodes[table + place])
+                node.key, node.value = symbols[number] + 1, values[number]
+                number += 1
+                if number < len(child_counts) and child_counts[number]:
+                    node.first_row, node.row_count = free, _rows_for(child_counts[number])
+                    free += node.row_count
+            table += rows
 
 
 @cython.final
 @cython.cclass
 class Trie:
-    """The root is node 0. The others are numbered level by level, in the order of their symbols."""
+    """The root is node 0. A node's value is 0 unless a string ends there."""
 
     def __init__(self, child_counts: NDArray[Any], symbols: NDArray[Any], values: NDArray[Any]) -> None:
-        """`symbols` and `values` start at node 1. A node's value is 0 unless a string ends there."""
-        nodes = np.zeros((len(symbols) + 2, 3), np.int32)
-        nodes[1 : len(symbols) + 1, SYMBOL], nodes[1 : len(symbols) + 1, VALUE] = symbols, values
-        nodes[0, FIRST_CHILD], nodes[1 : len(child_counts) + 1, FIRST_CHILD] = 1, child_counts
+        """The arrays list the nodes level by level. Only `child_counts` has the root."""
+        if not len(child_counts):
+            child_counts = np.zeros(1, symbols.dtype)
+        nodes = np.zeros(1 + 2 * len(symbols) - np.count_nonzero(child_counts), "i4,i4,i4,i4")
+        _fill(nodes, child_counts, symbols, values)
         self._nodes = nodes
-        node: Int
-        child: Int
-        for node in range(1, len(self._nodes)):
-            self._nodes[node, FIRST_CHILD] += self._nodes[node - 1, FIRST_CHILD]
-
-        # Every descent starts at the root, so its children have a plain array.
-        roots: Index = self._nodes[1, FIRST_CHILD] - 1
-        self._roots = np.zeros(self._nodes[roots, SYMBOL] + 1, np.int32)
-        for child in range(1, roots + 1):
-            self._roots[self._nodes[child, SYMBOL]] = child
-
-        wide_nodes = (child_counts[1:] > MOST_SCANNED).nonzero()[0] + 1
-        self._wide = Table(int(child_counts[wide_nodes].sum()))
-        for node in wide_nodes.tolist():
-            for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
-                self._wide.expect(node, self._nodes[child, SYMBOL])
-            for child in range(self._nodes[node, FIRST_CHILD], self._nodes[node + 1, FIRST_CHILD]):
-                self._wide.put(node, self._nodes[child, SYMBOL], child)
-
-    def expect(self, node: Int, symbol: Int) -> Int:
-        """Makes a `child` that follows soon quicker."""
-        first: Int = self._nodes[node, FIRST_CHILD]
-        if self._nodes[node + 1, FIRST_CHILD] - first > MOST_SCANNED:
-            return self._wide.expect(node, symbol)
-        prefetch(cython.address(self._nodes[first, SYMBOL]))
-        return 0
 
     def child(self, node: Int, symbol: Int) -> Int:
         """0 if there is none."""
-        if not node:
-            return self._roots[symbol] if symbol < len(self._roots) else 0
-        first: Int = self._nodes[node, FIRST_CHILD]
-        last: Int = self._nodes[node + 1, FIRST_CHILD]
-        child: Int
-        if last - first > MOST_SCANNED:
-            child = self._wide.get(node, symbol)
-            prefetch(cython.address(self._nodes[child, VALUE]))
-            return child
-        for child in range(first, last):
-            if self._nodes[child, SYMBOL] == symbol:
-                return child
+        table: Index = self._nodes[node].first_row
+        rows: Int = self._nodes[node].row_count
+        place: Index = _home(symbol, rows)
+        for _ in range(rows):
+            key: Int = self._nodes[table + place].key
+            if key == symbol + 1:
+                return table + place
+            if not key:
+                break
+            place = place + 1 if place + 1 < rows else 0
         return 0
 
     def value(self, node: Int) -> Int:
-        return self._nodes[node, VALUE]
+        return self._nodes[node].value
+
+    def _expect(self, node: Int, symbol: Int) -> Int:
+        """Makes a `child` that follows soon quicker."""
+        row: Index = self._nodes[node].first_row + _home(symbol, self._nodes[node].row_count)
+        prefetch(cython.address(self._nodes[row]))
+        return 0
+
+    def pair_values(self, symbols: Ids, first: Index, last: Index, values: Ids) -> Int:
+        """Writes the value of the two symbols that start at each of `first:last`."""
+        at: Index
+        for at in range(last - first):
+            values[at] = self.child(0, symbols[first + at])
+            self._expect(values[at], symbols[first + at + 1])
+        for at in range(last - first):
+            if values[at]:
+                values[at] = self.value(self.child(values[at], symbols[first + at + 1]))
+        return 0
+
+    def find_all(
+        self, symbols: Ids, first: Index, last: Index, longest: Index, descents: IdRows, found: IdRows
+    ) -> Index:
+        """Writes the strings of 2 to `longest` symbols that start in `first:last`, and returns their number.
+
+        All places descend together, a level at a time, so that their lookups wait together.
+        """
+        going: Index = last - first
+        count: Index = 0
+        at: Index
+        length: Index
+        for at in range(going):
+            descents[at, START], descents[at, NODE] = first + at, 0
+        for length in range(1, longest + 1):
+            kept: Index = 0
+            for at in range(going):
+                start: Int = descents[at, START]
+                node: Int = self.child(descents[at, NODE], symbols[start + length - 1])
+                self._expect(node, symbols[start + length])
+                # A row that is not wanted is overwritten. An `if` would be guessed wrong half the time.
+                descents[kept, START], descents[kept, NODE] = start, node
+                kept += node != 0
+                value: Int = self.value(node) if length > 1 else 0
+                found[count, START], found[count, END], found[count, VALUE] = start, start + length, value
+                count += value != 0
+            going = kept
+        return count
+
+
+def numbered_pairs(counts: Ids, seconds: Ids) -> Trie:
+    """Numbers pairs from 1, in order. `counts` says how many start with each symbol."""
+    firsts = np.arange(len(counts), dtype=np.int32)
+    numbers = np.arange(1, len(seconds) + 1, dtype=np.int32)
+    return Trie(
+        child_counts=np.insert(counts, 0, len(counts)),
+        symbols=np.concatenate([firsts, seconds]),
+        values=np.concatenate([np.zeros_like(firsts), numbers]),
+    )

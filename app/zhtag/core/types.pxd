@@ -5,7 +5,8 @@ ctypedef bint Flag
 ctypedef unsigned long long Key
 ctypedef float Float
 ctypedef double Double
-ctypedef float *Numbers  # These two have no bounds checks.
+ctypedef float *Numbers  # These three have no bounds checks.
+ctypedef const signed char *Quantised
 ctypedef const char *Characters
 
 # Arrays, under the names that zhtag.text.arrays gives to numpy's.

@@ -47,7 +47,7 @@ class Lexicon:
 
     def __init__(self, arrays: Mapping[str, Shorts]) -> None:
         """For nodes and for pairs, each one's last token, and how many share what comes before it."""
-        self._arrays = {name: arrays[name] for name in _STORED}
+        self._arrays = {name: np.ascontiguousarray(arrays[name], np.uint16) for name in _STORED}
         kinds, node_counts, node_tokens, pair_counts, pair_tokens = self._arrays.values()
         self.trie = Trie(node_counts, node_tokens, kinds)
         self.pairs = numbered_pairs(pair_counts.astype(np.int32), pair_tokens.astype(np.int32))
