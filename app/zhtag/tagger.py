@@ -118,7 +118,8 @@ class Tagger:
         return self.run(list(text), task)
 
     def run(self, texts: Sequence[str], task: Task[R]) -> list[R]:
-        return task.answer(self.model, self.infer(texts, task))
+        results = task.answer_directly(self.model, texts)
+        return task.answer(self.model, self.infer(texts, task)) if results is None else results
 
     def infer(self, texts: Sequence[str], task: Task[object]) -> Job:
         """A job with its logits, which a task can answer from any number of times."""

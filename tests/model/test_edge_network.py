@@ -14,6 +14,7 @@ from tiny import WORDS
 from tiny_edges import write_with_edges
 from zhtag import ModelError, NotAWord, Tagger
 from zhtag.tasks.entities.task import Ner
+from zhtag.tasks.words import Segment
 from zhtag.text.clauses import stretches_above_zero
 from zhtag.text.document import CLS, SEP
 from zhtag_export.convert.edges import write_edges
@@ -58,6 +59,12 @@ def test_a_link_is_never_at_the_edge_of_a_longer_word(edged, text):
         assert len(word) == 1 or not {word[0], word[-1]} & set("-·")
 
 
+@given(st.lists(TEXTS | st.just("𠀀在😀 了"), max_size=4), st.sampled_from(["codepoint", "utf16"]))
+def test_the_direct_way_to_words_agrees_with_the_steps(edged, texts, offsets):
+    task = Segment(granularity="coarse", offsets=offsets)
+    assert task.answer_directly(edged.model, texts) == task.answer(edged.model, edged.infer(texts, task))
+
+
 def test_a_non_word_is_cut(edged):
     text = "".join(WORDS) * 3
     longer = [word for word in edged.segment(text).words if len(word) > 1 and "i" not in word]
@@ -69,7 +76,8 @@ def test_cutting_words_imports_no_runtime(edge_folder):
     program = "import sys, zhtag; zhtag.Tagger.load(sys.argv[1]).segment('北京'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program, edge_folder], text=True).split()
     assert "zhtag.core.edge_network" in modules
-    assert not {"onnxruntime", "pydantic", "fastapi", "torch"} & set(modules)
+    assert not {"onnxruntime", "pydantic", "fastapi", "torch", "regex", "opencc"} & set(modules)
+    assert not {"zhtag.tasks.entities", "zhtag.tasks.redaction", "zhtag.tasks.keywords"} & set(modules)
 
 
 def test_the_session_opens_after_the_folder_has_gone(edge_folder, edged, tmp_path):

@@ -39,20 +39,23 @@ def slices(
     results = []
     origin: Index = 0  # Of the text, in the document.
     index: Index = 0
+    at: Index
     for text in document.texts:
         stop: Index = origin + len(text)
-        pieces, spans = [], []
+        first: Index = index
+        while index < len(starts) and document._starts[starts[index]] < stop:
+            index += 1
+        pieces: list[Any] = [None] * (index - first)  # Growing a list costs as much as filling it.
+        spans: list[Any] = [None] * (index - first)
         reached: Index = origin
         offset: Index = 0  # Of `reached`, as the caller counts.
-        while index < len(starts) and document._starts[starts[index]] < stop:
-            start: Index = document._starts[starts[index]]
-            end: Index = document._ends[ends[index] - 1]
+        for at in range(first, index):
+            start: Index = document._starts[starts[at]]
+            end: Index = document._ends[ends[at] - 1]
             offset += _utf16_length(document, reached, start) if utf16 else start - reached
             length: Index = _utf16_length(document, start, end) if utf16 else end - start
-            pieces.append(document.text[start:end])
-            spans.append(_span(offset, offset + length))
+            pieces[at - first], spans[at - first] = document.text[start:end], _span(offset, offset + length)
             reached = start
-            index += 1
         results.append((pieces, spans))
         origin = stop + 1
     return results

@@ -43,6 +43,10 @@ class Task(Generic[R]):
         """For `__post_init__`: puts an option in the one, hashable form that the steps expect."""
         object.__setattr__(self, name, value)
 
+    def answer_directly(self, model: Model, texts: Sequence[str]) -> list[R] | None:
+        """The same results as the steps below would give, if there is a quicker way to them."""
+        return None
+
     def readable(self, texts: Sequence[str]) -> Sequence[str]:
         """The texts as the model should read them."""
         return texts

@@ -1,9 +1,11 @@
 """Cutting texts into words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 from typing import Annotated, Any, ClassVar
 
+from zhtag.core.gaps import word_slices
 from zhtag.core.replies import words_json
 from zhtag.errors import InputError
 from zhtag.model.batches import Job
@@ -60,6 +62,17 @@ class Segment(DictionaryTask[Segmentation]):
     pos: Annotated[bool, Option("Adds each word's part of speech.")] = False
     tags: Annotated[bool, Option("Adds the BMES tag at each offset; `O` outside words.")] = False
     terms: Terms = False
+
+    def answer_directly(self, model: Model, texts: Sequence[str]) -> list[Segmentation] | None:
+        """For plain words. The general steps take a third as long as cutting a sentence does."""
+        network = model.word_network
+        if network is None or self.granularity not in network.heads:
+            return None
+        if self.pos or self.tags or self.terms or self.dictionary or self.served_dictionary:
+            return None
+        document, head = model.read(texts), network.heads.index(self.granularity)
+        by_text = word_slices(document, network.scores(document), head, self.offsets == "utf16")
+        return list(starmap(Segmentation, by_text))
 
     def heads(self, model: Model) -> list[str]:
         heads = granularity_heads(self.granularity, model) + dictionary_heads(self, model)
