@@ -13,7 +13,7 @@ from zhtag.model.folder import ModelFolder
 from zhtag.text.clauses import stretches_above_zero
 from zhtag.text.document import Document, Reader
 from zhtag.text.pinyin import syllable_numbers
-from zhtag.text.schemes import bio, bmes
+from zhtag.text.schemes import Scheme, bio, bmes
 from zhtag.text.windows import windows
 
 _CERTAIN = 50  # A logit that leaves the other labels no chance.
@@ -26,17 +26,20 @@ class Model:
         self._reader = Reader(folder.character_ids, syllable_numbers(self.manifest.syllables))
         self.word_network = open_edge_network(folder, WORDS)
         self._edge_heads = self.word_network.heads if self.word_network else []
-        self.schemes = {
-            name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
-            for name, head in self.manifest.heads.items()
-            if head.kind != "classes"
-        }
         self.word_heads = self.manifest.heads_of("words")
         self.entity_heads = self.manifest.heads_of("entities")
         if self.manifest.syllables:
             if not find_spec("pypinyin"):
                 raise ModelError(f"the model {folder.path} reads pinyin, which needs zhtag's `pinyin` extra")
             self.read(["乐"])  # Loads its tables before the first request.
+
+    @cached_property
+    def schemes(self) -> dict[str, Scheme]:
+        return {
+            name: (bmes if head.kind == "words" else bio)(head.labels, head.transitions)
+            for name, head in self.manifest.heads.items()
+            if head.kind != "classes"
+        }
 
     @cached_property
     def name_network(self) -> GapScorer | None:

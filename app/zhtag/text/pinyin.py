@@ -13,7 +13,7 @@ from zhtag.text.folding import folds
 SYLLABLE = 1 << 16
 
 # pypinyin's phrase matching slows down on long runs, so they are read in parts.
-_HAN = re.compile("[〇㐀-鿿\U00020000-\U000323af]{1,200}")
+_HAN = "[〇㐀-鿿\U00020000-\U000323af]{1,200}"  # Compiled on first use, since wide ranges are slow.
 
 
 def syllable_numbers(syllables: tuple[str, ...]) -> dict[str, int]:
@@ -30,7 +30,7 @@ def read_syllables(codes: Codes, numbers: Mapping[str, int]) -> Ids:
     from pypinyin import Style, lazy_pinyin  # An extra, and slow to import.
 
     found = np.zeros(len(codes), np.int32)
-    for run in _HAN.finditer(folds().take(codes).tobytes().decode("utf-32-le")):
+    for run in re.finditer(_HAN, folds().take(codes).tobytes().decode("utf-32-le")):
         readings = lazy_pinyin(run[0], Style.TONE3, errors=_each, neutral_tone_with_five=True)
         found[run.start() : run.end()] = [numbers.get(reading, 0) for reading in readings]
     return found
