@@ -24,7 +24,9 @@ def decoded(tiny, marked, label="ORG"):
     logits = np.array([[4, -4, 0], [0, 6, -4], [0, -2, 6]], np.float32)[tags]
     text = "".join(pieces)
     document = encode([text], tiny.folder.character_ids)
+    given_logits, given_edges = logits.copy(), document.edges.copy()
     spans = best_entities(logits, document.edges, bio(["O", f"B-{label}", f"I-{label}"]), document)
+    assert np.array_equal(logits, given_logits) and np.array_equal(document.edges, given_edges)
     return [text[document.starts[span.start] : document.ends[span.end - 1]] for span in spans]
 
 

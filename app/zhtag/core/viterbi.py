@@ -45,6 +45,10 @@ class Lattice:
             while start < len(logits):
                 start = self._decode_line(start)
 
+    def use(self, logits: FloatRows, edges: Bytes) -> None:
+        """Goes on with copies of its logits and edges, which the caller may then change."""
+        self.logits, self.edges = logits, edges
+
     def decode_again(self, unit: Index) -> tuple[int, int]:
         """After the logits or edges of this unit's line have changed. Returns that line."""
         while self.edges[unit] != CUT:

@@ -28,7 +28,6 @@ def best_entities(logits: Floats, edges: Bytes, scheme: Scheme, document: Docume
     The decoder then looks at that line again. An entity that is still at fault after a few tries is dropped.
     """
     faults, types = Faults(document, edges), [label[2:] for label in scheme.labels]
-    logits, edges = logits.copy(), edges.copy()
     lattice = Lattice(logits, edges, scheme)
     lines = [(0, document.size)]
     sound: list[tuple[int, int, int]] = []
@@ -38,6 +37,9 @@ def best_entities(logits: Floats, edges: Bytes, scheme: Scheme, document: Docume
         sound += [entity for entity, at_fault in zip(found, constraints, strict=True) if not at_fault]
         if not retries_left or not any(constraints):
             break
+        if retries_left == _RETRIES:  # The first change, which the caller must not see.
+            logits, edges = logits.copy(), edges.copy()
+            lattice.use(logits, edges)
         flat = list(chain.from_iterable(constraints))
         _constrain(logits, edges, flat)
         lines = _decode_again(lattice, sorted(each.start for each in flat))
