@@ -36,8 +36,9 @@ class KeywordExtractor:
         """Adds those of a UTF-8 file, one a line."""
         self.stop_words.update(line.strip().lower() for line in read_lines(Path(stop_words_path)))
 
-    def _allows(self, word: str) -> bool:
-        return len(word) > 1 and not word.isspace() and word.lower() not in self.stop_words
+    def _allowed(self, words: Iterable[str]) -> list[str]:
+        longer = [word for word in words if len(word) > 1 and not word.isspace()]
+        return [word for word in longer if word.lower() not in self.stop_words] if self.stop_words else longer
 
 
 class TFIDF(KeywordExtractor):
@@ -82,15 +83,16 @@ class TFIDF(KeywordExtractor):
         return _ranked(scores, topK, withWeight)
 
     def _scores(self, counts: Counter[str], flag_of: Mapping[str, str]) -> dict[str, float]:
-        words = list(filter(self._allows, counts))
+        words = self._allowed(counts)
         weights = dict(zip(words, map(weight, terms(words)), strict=True))
         for word, flag in flag_of.items():
             if weights.get(word) == 0 and is_function_word(word, flag):
                 weights[word] = _ASKED_FOR_WEIGHT
         if self._own_weights:
             weights = {word: self._own_weights.get(word, weights[word] and self._median) for word in words}
-        total = sum(counts[word] for word in words if weights[word])
-        return {word: counts[word] * weights[word] / total for word in words if weights[word]}
+        weighted = [(word, counts[word], each) for word, each in weights.items() if each]
+        total = sum([count for _, count, _ in weighted])
+        return {word: count * each / total for word, count, each in weighted}
 
 
 class TextRank(KeywordExtractor):
@@ -106,10 +108,12 @@ class TextRank(KeywordExtractor):
     ) -> list[Any]:
         """A word's score is its PageRank among its neighbours, over that of the best word."""
         flags = frozenset(allowPOS)
+        pairs = self.postokenizer.lcut(sentence)
+        allowed = set(self._allowed(each.word for each in pairs))
         places = {
             place: each if withFlag else each.word
-            for place, each in enumerate(self.postokenizer.lcut(sentence))
-            if each.flag in flags and self._allows(each.word)
+            for place, each in enumerate(pairs)
+            if each.flag in flags and each.word in allowed
         }
         numbers: dict[str | pair, int] = {}
         links = [
