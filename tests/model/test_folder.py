@@ -1,11 +1,14 @@
+import io
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from servers import ROOT
 from zhtag import ModelError, Tagger
-from zhtag.model.folder import FILES, MANIFEST, open_folder
+from zhtag.model.archives import read_only_arrays
+from zhtag.model.folder import FILES, JOINED_FILES, MANIFEST, open_folder
 from zhtag.model.names import bundled_path
 from zhtag_export.network.checkpoint import load_checkpoint
 
@@ -93,3 +96,26 @@ def test_a_folder_of_format_4_gives_what_it_always_gave():
     assert tagger.segment(text).words == ["林晓舟昨天从杭州飞", "到成", "都"]
     assert [each.score for each in tagger.ner(text).entities[:2]] == pytest.approx([0.3628, 0.201], abs=1e-3)
     assert load_checkpoint(tagger.folder.path).edges["names.heads"].tolist() == ["ner"]
+
+
+def test_a_joined_folder_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-4-joined", "cpu", precision="fp32")
+    text = "林晓舟昨天从杭州飞到成都"
+    entities = tagger.ner(text).entities
+    assert (tagger.manifest.format_version, list(tagger.manifest.joined)) == (4, ["fine", "ner"])
+    # Neither of its two networks answers so alone.
+    assert tagger.segment(text).words == ["林", "晓舟", "昨天从", "杭州飞到成都"]
+    assert [each.text for each in entities] == ["林", "晓", "舟", "昨天", "从", "杭州", "到成", "都"]
+    assert [each.score for each in entities[:2]] == pytest.approx([0.5801, 0.5773], abs=1e-3)
+    assert set(load_checkpoint(tagger.folder.path).joined_files) == set(JOINED_FILES)
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_archive_is_read_as_numpy_reads_it(save):
+    rows = np.arange(6, dtype=np.uint16).reshape(2, 3)
+    arrays, file = {"rows": rows, "columns": rows.T, "none": np.zeros(0, np.int32)}, io.BytesIO()
+    save(file, **arrays)
+    found = read_only_arrays(file.getbuffer())
+    assert list(found) == list(arrays)
+    for name, array in arrays.items():
+        np.testing.assert_array_equal(found[name], array, strict=True)
