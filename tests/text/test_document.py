@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from zhtag import InputError
 from zhtag.model.folder import open_folder
-from zhtag.text.document import BLANK, UNK, encode
+from zhtag.text.characters import UNCOMMON, clustering, common_shapes, shapes
+from zhtag.text.document import BLANK, UNK, Reader, encode
 from zhtag.text.edges import JOIN, WORD_CUT
 from zhtag.text.windows import windows
 
@@ -131,3 +132,18 @@ def test_a_stretch_is_read_with_some_of_its_own_line_around_it():
     document = encode(["甲" * 3, "乙" * 30], IDS)
     (window,) = windows(document, 128, (np.array([5]), np.array([10]))).tolist()
     assert window == [15, 4, 17, 6, 11]
+
+
+def test_the_common_characters_are_as_unicode_has_them():
+    common = common_shapes() != UNCOMMON
+    assert np.array_equal(common_shapes()[common], shapes()[common])
+    assert not clustering()[common].any() and UNCOMMON not in shapes()
+
+
+@given(st.text("他在，。“…·.．•⼈-a1Ａ \n\r\u0301\u200bé😀", max_size=12))
+def test_a_text_reads_the_same_before_and_after_an_uncommon_one(text):
+    seasoned = Reader(IDS)
+    seasoned.read(["é"])
+    one, other = Reader(IDS).read([text]), seasoned.read([text])
+    for name in ("spelt", "starts", "ends", "shapes", "edges", "tokens"):
+        assert np.array_equal(getattr(one, name), getattr(other, name))
