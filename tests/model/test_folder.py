@@ -115,7 +115,7 @@ def test_an_archive_is_read_as_numpy_reads_it(save):
     rows = np.arange(6, dtype=np.uint16).reshape(2, 3)
     arrays, file = {"rows": rows, "columns": rows.T, "none": np.zeros(0, np.int32)}, io.BytesIO()
     save(file, **arrays)
-    found = read_only_arrays(file.getbuffer())
+    found = read_only_arrays(file.getvalue())
     assert list(found) == list(arrays)
     for name, array in arrays.items():
         np.testing.assert_array_equal(found[name], array, strict=True)

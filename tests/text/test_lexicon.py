@@ -1,4 +1,5 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from hypothesis import given
@@ -46,3 +47,13 @@ def test_a_node_with_many_children_finds_just_those():
     lexicon = stored_and_read([([5, second], 0) for second in seconds])
     found = [second for second in range(3000) if lexicon.kinds_of(np.array([5, second], np.int32))]
     assert found == sorted(seconds)
+
+
+def test_threads_may_search_while_others_fill_branches():
+    rng = np.random.default_rng(0)
+    listed = [(word, 0) for word in rng.integers(5, 400, (20_000, 2)).tolist()]
+    texts = list(rng.integers(5, 400, (400, 3), np.int32).repeat(2000, axis=0).reshape(400, -1))
+    alone, shared = stored_and_read(listed), stored_and_read(listed)
+    with ThreadPoolExecutor(4) as pool:
+        for text, found in zip(texts, pool.map(shared.words, texts), strict=True):
+            assert np.array_equal(found, alone.words(text))

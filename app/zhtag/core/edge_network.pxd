@@ -59,6 +59,7 @@ cdef class EdgeNetwork:
     cdef Index reach  # How many gaps on each side have a say in one.
     cdef list spare_tiles  # Each call takes one, so that threads share nothing.
 
+    cdef int _prepare(self, Ids tokens) except -1
     cdef int _score_line(self, _Tile tile, Ids line, FloatRows scores, Index first) except -1 nogil
     cdef int _find_pairs(self, _Tile tile) except -1 nogil
     cdef int _find_words(self, _Tile tile) except -1 nogil

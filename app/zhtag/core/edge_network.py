@@ -157,6 +157,7 @@ class _Tile:
 class EdgeNetwork:
     def __init__(self, pairs: Trie, words: Trie, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.pairs, self.words = pairs, words
+        self._prepare(np.array([CLS, SEP], np.int32))
         self.pair_vectors, self.pair_scales = arrays["pair_vectors"], arrays["pair_scales"]
         self.from_pairs, self.characters = _aligned(arrays["from_pairs"]), _aligned(arrays["characters"])
         self.kind_sets, self.matches = arrays["kind_sets"], _aligned(arrays["matches"])
@@ -188,6 +189,7 @@ class EdgeNetwork:
         """For each head, the logit of the gap before each token. Each line is read on its own."""
         result = np.zeros((len(self.output_biases), document.token_count), np.float32)
         scores: FloatRows = result
+        self._prepare(document._tokens[: document.token_count])
         if not self.spare_tiles:
             self.spare_tiles.append(_Tile(TILE + 2 * self.reach, self.reach, len(self.from_pairs)))
         tile: _Tile = self.spare_tiles.pop()
@@ -199,6 +201,10 @@ class EdgeNetwork:
                 self._score_line(tile, document._tokens[first : document._slots[unit - 1] + 1], scores, first)
         self.spare_tiles.append(tile)
         return result
+
+    def _prepare(self, tokens: Ids) -> Int:
+        self.pairs.prepare(tokens)
+        return self.words.prepare(tokens)
 
     def _score_line(self, tile: _Tile, line: Ids, scores: FloatRows, first: Index) -> Int:
         gap: Index

@@ -24,6 +24,7 @@ def pair_ids(pairs: Trie, tokens: Ids) -> NDArray[Any]:
     """For each token, its pair with the one to its left, and with the one to its right."""
     of_gaps = np.zeros(len(tokens) + 1, np.int32)
     between: Ids = of_gaps[1:]
+    pairs.prepare(tokens)
     with cython.nogil:
         pairs.pair_values(tokens, 0, len(tokens) - 1, between)
     return np.stack([of_gaps[: len(tokens)], of_gaps[1:]], axis=1)
@@ -36,6 +37,7 @@ def listed_words(words: Trie, tokens: Ids) -> NDArray[Any]:
     count: Index = 0
     start: Index
     end: Index
+    words.prepare(tokens)
     with cython.nogil:
         for start in range(len(tokens)):
             node: Int = words.child(0, tokens[start])

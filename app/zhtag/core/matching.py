@@ -70,6 +70,7 @@ class FoldedText:
 
         Each is a start, an end, the entry's value and the start's offset.
         """
+        entries.prepare(self.codes)
         found = []
         start: Index = 0
         while start < self.units:
@@ -96,6 +97,7 @@ class FoldedText:
         self, entries: Trie, possible: Bytes, ends_needed: Int, most: Index, longest: Index, highest: Int
     ) -> list[tuple[int, int]]:
         """The `most` shortest matches at each unit, up to `longest` characters and the `highest` value."""
+        entries.prepare(self.codes)
         found = []
         start: Index
         for start in range(self.units):

@@ -16,12 +16,18 @@ cdef enum:  # The columns of a string that is being followed, or has been found.
     START, END, NODE
     VALUE = NODE
 
-cdef int _rows_for(int children) noexcept nogil
 cdef Index _home(int symbol, int row_count) noexcept nogil
 
 cdef class Trie:
     cdef Nodes _nodes
+    cdef Index _free  # The first row that is in no table yet.
+    cdef object _symbols, _values
+    cdef Ids _first_children  # By a node's number, which is not its row.
+    cdef Ids _unfilled  # By symbol: the number of the root's child, until its branch is filled.
 
+    cdef int prepare(self, Ids symbols) except -1
+    cdef int _rows_under(self, Index number) except -1
+    cdef int _place(self, Index number, int symbol, int value, Index table, int rows) except -1
     cdef int child(self, int node, int symbol) except -1 nogil
     cdef int value(self, int node) except -1 nogil
     cdef int _expect(self, int node, int symbol) except -1 nogil

@@ -7,16 +7,12 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.zhtag.core.tries import END, NODE, START, VALUE, Column, NodeAddress, Nodes
+from cython.cimports.zhtag.core.tries import END, NODE, START, VALUE, Column, NodeAddress
 from cython.cimports.zhtag.core.types import IdRows, Ids, Index, Int, Key, prefetch
 from numpy.typing import NDArray
 
 GOLDEN = cython.declare(Key, 0x9E3779B97F4A7C15)  # Spreads symbols evenly over a table.
-
-
-def _rows_for(children: Int) -> Int:
-    """About half stay empty, so that a search soon ends. An only child, as most are, needs no room."""
-    return max(2 * children - 1, 0)
+ROOT_TABLE = cython.declare(Index, 1)  # Its first row.
 
 
 def _home(symbol: Int, row_count: Int) -> Index:
@@ -25,42 +21,57 @@ def _home(symbol: Int, row_count: Int) -> Index:
     return (share * row_count) >> 32
 
 
-def _fill(nodes: Nodes, child_counts: Column, symbols: Column, values: Column) -> None:
-    """The tables follow each other in the order of their parents, so memory is written front to back."""
-    if child_counts[0]:
-        nodes[0].first_row, nodes[0].row_count = 1, _rows_for(child_counts[0])
-    table: Index = 1
-    free: Index = table + nodes[0].row_count  # Where the next node's table will be.
-    number: Index = 0  # Of the last node that was placed.
-    parent: Index
-    with cython.nogil:
-        for parent in range(len(child_counts)):
-            rows: Int = _rows_for(child_counts[parent])
-            for _ in range(child_counts[parent]):
-                place: Index = _home(symbols[number], rows)
-                while nodes[table + place].key:
-                    place = place + 1 if place + 1 < rows else 0
-                node: NodeAddress = cython.address(nodes[table + place])
-                node.key, node.value = symbols[number] + 1, values[number]
-                number += 1
-                if number < len(child_counts) and child_counts[number]:
-                    node.first_row, node.row_count = free, _rows_for(child_counts[number])
-                    free += node.row_count
-            table += rows
-
-
 @cython.final
 @cython.cclass
 class Trie:
-    """The root is node 0. A node's value is 0 unless a string ends there."""
+    """The root is node 0. A node's value is 0 unless a string ends there.
+
+    Filling a lexicon's tables would slow every start, so `prepare` fills those that a text needs.
+    """
 
     def __init__(self, child_counts: NDArray[Any], symbols: NDArray[Any], values: NDArray[Any]) -> None:
-        """The arrays list the nodes level by level. Only `child_counts` has the root."""
-        if not len(child_counts):
-            child_counts = np.zeros(1, symbols.dtype)
-        nodes = np.zeros(1 + 2 * len(symbols) - np.count_nonzero(child_counts), "i4,i4,i4,i4")
-        _fill(nodes, child_counts, symbols, values)
-        self._nodes = nodes
+        """The arrays list the nodes level by level, which numbers them. Only `child_counts` has the root."""
+        self._symbols, self._values = symbols, values
+        first_children = np.zeros(len(symbols) + 2, np.int32)
+        first_children[0], first_children[1 : len(child_counts) + 1] = 1, child_counts
+        self._first_children = first_children.cumsum(out=first_children)
+
+        tops = symbols[: first_children[1] - 1]
+        unfilled = np.zeros(int(tops.max(initial=0)) + 1, np.int32)
+        unfilled[tops] = np.arange(1, len(tops) + 1)
+        self._unfilled = unfilled
+
+        self._nodes = np.zeros(2 + 2 * len(symbols), "i4,i4,i4,i4")  # More than is ever touched.
+        self._nodes[0].first_row, self._nodes[0].row_count = ROOT_TABLE, self._rows_under(0)
+        self._free = ROOT_TABLE + self._rows_under(0)
+
+    def prepare(self, symbols: Ids) -> Int:
+        """Must come before a search for strings that start with these symbols.
+
+        It holds the GIL and writes only to empty rows, so other threads may search meanwhile.
+        """
+        at: Index
+        for at in range(len(symbols)):
+            symbol: Int = symbols[at]
+            if 0 <= symbol < len(self._unfilled) and self._unfilled[symbol]:
+                _fill_branch(self, self._symbols, self._values, symbol)
+        return 0
+
+    def _rows_under(self, number: Index) -> Int:
+        """About half stay empty, so that a search soon ends. An only child, as most are, needs no room."""
+        children: Int = self._first_children[number + 1] - self._first_children[number]
+        return max(2 * children - 1, 0)
+
+    def _place(self, number: Index, symbol: Int, value: Int, table: Index, rows: Int) -> Int:
+        """Puts a node in its parent's table, and sets a table aside for its children."""
+        place: Index = _home(symbol, rows)
+        while self._nodes[table + place].key:
+            place = place + 1 if place + 1 < rows else 0
+        node: NodeAddress = cython.address(self._nodes[table + place])
+        node.key, node.value, node.row_count = symbol + 1, value, self._rows_under(number)
+        node.first_row = self._free if node.row_count else 0
+        self._free += node.row_count
+        return 0
 
     def child(self, node: Int, symbol: Int) -> Int:
         """0 if there is none."""
@@ -123,6 +134,27 @@ class Trie:
                 count += value != 0
             going = kept
         return count
+
+
+def _fill_branch(trie: Trie, symbols: Column, values: Column, symbol: Int) -> None:
+    """Places the root's child with this symbol, and then the nodes below it, a level at a time."""
+    top: Index = trie._unfilled[symbol]
+    if not top:  # Another thread has just done so.
+        return
+    trie._unfilled[symbol] = 0
+    table: Index = trie._free  # The next one to fill. They were set aside in the order of their parents.
+    trie._place(top, symbol, values[top - 1], ROOT_TABLE, trie._nodes[0].row_count)
+    low: Index = top
+    high: Index = top + 1
+    parent: Index
+    child: Index
+    while low < high:
+        for parent in range(low, high):
+            rows: Int = trie._rows_under(parent)
+            for child in range(trie._first_children[parent], trie._first_children[parent + 1]):
+                trie._place(child, symbols[child - 1], values[child - 1], table, rows)
+            table += rows
+        low, high = trie._first_children[low], trie._first_children[high]
 
 
 def numbered_pairs(counts: Ids, seconds: Ids) -> Trie:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 _LOCAL_HEADER = struct.Struct("<26xHH")  # Of a member. It ends with the lengths of two fields that follow it.
 
 
-def read_only_arrays(content: memoryview) -> dict[str, NDArray[Any]]:
+def read_only_arrays(content: bytes) -> dict[str, NDArray[Any]]:
     """Quicker than `np.load`, which inflates a piece at a time, checks each piece again, and copies it."""
     with ZipFile(io.BytesIO(content)) as archive:
         arrays = {}
@@ -23,10 +23,10 @@ def read_only_arrays(content: memoryview) -> dict[str, NDArray[Any]]:
         return arrays
 
 
-def _inflated(content: memoryview, member: ZipInfo) -> bytes:
+def _inflated(content: bytes, member: ZipInfo) -> bytes:
     name_length, extra_length = _LOCAL_HEADER.unpack_from(content, member.header_offset)
     start = member.header_offset + _LOCAL_HEADER.size + name_length + extra_length
-    deflated = content[start : start + member.compress_size]
+    deflated = memoryview(content)[start : start + member.compress_size]
     return zlib.decompress(deflated, wbits=-zlib.MAX_WBITS, bufsize=member.file_size)
 
 

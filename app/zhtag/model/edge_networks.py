@@ -49,20 +49,20 @@ class GapScorer:
         return self._network.scores(document)
 
 
-def _tensor(weights: memoryview, name: str, kind: type[np.generic]) -> NDArray[Any]:
+def _tensor(weights: bytes, name: str, kind: type[np.generic]) -> NDArray[Any]:
     """From a safetensors file: the size of a header, that header in JSON, and the tensors' bytes."""
     start = 8 + int.from_bytes(weights[:8], "little")
-    entry = json.loads(bytes(weights[8:start]))[name]
+    entry = json.loads(weights[8:start])[name]
     low, high = entry["data_offsets"]
-    return np.frombuffer(weights[start + low : start + high], kind).reshape(entry["shape"])
+    return np.frombuffer(memoryview(weights)[start + low : start + high], kind).reshape(entry["shape"])
 
 
 def open_edge_network(folder: ModelFolder, name: str) -> GapScorer | None:
     if EDGES not in folder.manifest.files or folder.lexicon is None:
         return None
-    weights = folder.view(WEIGHTS)
+    weights = folder.read(WEIGHTS)
     try:
-        with np.load(io.BytesIO(folder.view(EDGES))) as archive:
+        with np.load(io.BytesIO(folder.read(EDGES))) as archive:
             keys = [key for key in archive if key.startswith(f"{name}.")]
             stored = {key.removeprefix(f"{name}."): archive[key] for key in keys}
         vectors, scales = _tensor(weights, _PAIRS, np.int8), _tensor(weights, f"{_PAIRS}_scale", np.float32)

@@ -3,11 +3,9 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import get_args
 
 import msgspec
 import numpy as np
@@ -16,7 +14,7 @@ from zhtag.errors import ModelError
 from zhtag.model.archives import read_only_arrays
 from zhtag.model.manifest import FORMAT_VERSION, Architecture, Manifest, Precision
 from zhtag.model.names import BASE, BUNDLED, model_path
-from zhtag.text.arrays import Bytes, Ids
+from zhtag.text.arrays import Ids
 from zhtag.text.lexicon import Lexicon
 
 MANIFEST = "manifest.json"
@@ -41,20 +39,13 @@ class ModelFolder:
     character_ids: Ids
     lexicon: Lexicon | None = None  # A transformer has none, unless it is joined.
     # A model with an edge network opens its session late, when the folder may have changed or gone.
-    kept_files: dict[str, Bytes] = field(default_factory=dict, repr=False)
-
-    def view(self, name: str) -> memoryview:
-        """A file as it was when the folder was opened."""
-        if name in self.kept_files:
-            return self.kept_files[name].data
-        return memoryview(self.read(name))
+    kept_files: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def read(self, name: str) -> bytes:
-        """The same, for what takes only bytes."""
+        """A file as it was when the folder was opened."""
         if name in self.kept_files:
-            return self.kept_files[name].tobytes()
-        with _opened(self.path, name) as file:
-            content = file.read()
+            return self.kept_files[name]
+        content = _content(self.path, name)
         if not _is_intact(content, name, self.manifest):
             raise ModelError(f"model folder {self.path} has changed since it was opened: {name}")
         return content
@@ -70,22 +61,14 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def _opened(path: Path, name: str) -> Iterator[BinaryIO]:
+def _content(path: Path, name: str) -> bytes:
     try:
-        with (path / name).open("rb") as file:
-            yield file
+        return (path / name).read_bytes()
     except OSError as error:
         raise ModelError(f"model folder {path} is damaged: {name}: {error.strerror}") from None
 
 
-def _content(path: Path, name: str) -> Bytes:
-    """numpy asks for huge pages, which are quicker to fill and to read than those of `bytes`."""
-    with _opened(path, name) as file:
-        return np.fromfile(file, np.uint8)
-
-
-def _is_intact(content: bytes | memoryview, name: str, manifest: Manifest) -> bool:
+def _is_intact(content: bytes, name: str, manifest: Manifest) -> bool:
     return hashlib.sha256(content).hexdigest() == manifest.files.get(name)
 
 
@@ -98,7 +81,7 @@ def read_lexicon(path: Path) -> Lexicon:
         return Lexicon(archive)
 
 
-def _character_ids(content: bytes | memoryview) -> Ids:
+def _character_ids(content: bytes) -> Ids:
     with np.load(io.BytesIO(content)) as archive:
         return np.asarray(archive["ids"], np.int32)
 
@@ -111,10 +94,10 @@ def open_folder(model: str | Path | None = None) -> ModelFolder:
     names += [name for name in (EDGES, PACKED) if name in manifest.files]
     files = {name: _content(path, name) for name in names}
     for name, content in files.items():
-        if not _is_intact(content.data, name, manifest):
+        if not _is_intact(content, name, manifest):
             raise ModelError(f"model folder {path} is damaged: {name} does not match its checksum")
-    character_ids = _character_ids(files.pop(CHARACTERS).data)
-    lexicon = Lexicon(read_only_arrays(files.pop(LEXICON).data)) if LEXICON in files else None
+    character_ids = _character_ids(files.pop(CHARACTERS))
+    lexicon = Lexicon(read_only_arrays(files.pop(LEXICON))) if LEXICON in files else None
     return ModelFolder(path, manifest, character_ids, lexicon, files if EDGES in files else {})
 
 
