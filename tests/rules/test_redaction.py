@@ -251,6 +251,11 @@ def test_titles_and_familiar_names(by_rules):
     assert by_rules(harmless) == harmless
 
 
+def test_a_post_or_a_relative_is_no_name(by_rules):
+    assert by_rules("主管医生、客房经理和管医生") == "主管医生、客房经理和[PER]医生"
+    assert by_rules(f"联系人：张小明（妹妹）{PHONE}") == "联系人：[PER]（妹妹）[PHONE]"
+
+
 def test_a_cell_goes_whole_under_a_heading_that_names_it(tiny):
     task = Redact(
         schema="pii", mode=Redactor(), row_size=4, fields=("客户姓名", "密码(必填)", "user", "备注")

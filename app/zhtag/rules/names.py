@@ -41,6 +41,8 @@ _INTRODUCED = re.compile("(?<![一-鿿*])|(?<=[人户客员告犯子女友夫妻
 _WORD_END = re.compile(
     "[上下本这每]周|[资基现奖押]金|[工过流课编远]程|[其剩多]余|[主紧]张|[考复]古|[允也或]许|历史|[手阶]段|[大登]陆|[出主缺]席|[歌戏]曲"
 )
+# Posts and parties, which a title may follow: 主管医生, 对方律师.
+_POST = re.compile("主[任管]|首席|[客病查]房|启蒙|门卫|保安|[告对]方")
 
 
 def find_veiled_names(text: str) -> Iterator[Match]:
@@ -57,7 +59,7 @@ def find_veiled_names(text: str) -> Iterator[Match]:
 def _is_name(name: re.Match[str]) -> bool:
     text, start = name.string, name.start()
     word = text[max(start - 1, 0) : start + 1]
-    if word in ("主任", "告方", "对方"):
+    if _POST.match(word):
         return False
     if text.startswith(("先生", "女士", "小姐"), name.end()):
         return True
