@@ -9,8 +9,10 @@ from zhtag_export.corpora.sentence import Sentence
 from zhtag_export.data.samples import make_samples
 from zhtag_export.data.stream import Packed, Stream
 from zhtag_export.network.checkpoint import load_checkpoint, save_checkpoint
+from zhtag_export.recipes.plan import Distillation
 from zhtag_export.training.distill.label_cache import LabelCache
 from zhtag_export.training.distill.teacher import Teacher
+from zhtag_export.training.workplace import Workplace
 
 CPU = torch.device("cpu")
 TEXT = "她每天服用克林布片两次。"
@@ -47,8 +49,9 @@ def test_cached_logits_are_the_live_teachers_at_every_length(trained_bert, tmp_p
     texts = [(TEXT * 10)[:length] for length in np.random.default_rng(0).integers(1, 60, 50)]
     samples = make_samples([Sentence(text, 0) for text in texts], [], {}, model)
     batch = Packed.of(*Stream([samples], [1], lambda each, *_: each, 1024, model.window, 0).draw(0), CPU)
-    live, _ = Teacher(model, trained_bert, model, None, CPU)(batch)
-    cached, _ = Teacher(model, trained_bert, model, tmp_path, CPU)(batch)
+    place = Workplace(tmp_path / "out", CPU, save_seconds=60)
+    live, _ = Teacher(model, model, Distillation(teacher=trained_bert / "checkpoint"), place)(batch)
+    cached, _ = Teacher(model, model, Distillation(teacher=trained_bert, label_cache=tmp_path), place)(batch)
     for head in model.heads:
         torch.testing.assert_close(cached[head][batch.text], live[head][batch.text], atol=0.3, rtol=0)
 

@@ -43,7 +43,8 @@ def _listed_names(plan: Plan) -> dict[str, list[list[str]]]:
     """Each type's lists. They are kept apart, so that a huge one does not crowd out the others."""
     own = read_names(plan.names, plan.encoding_of(plan.names)) if plan.names else {}
     listed = {label: [names] for label, names in own.items()}
-    for word_list in plan.lexicon.lists if plan.lexicon else ():
+    lexicon_lists = plan.lexicon.lists if plan.lexicon else []
+    for word_list in lexicon_lists + plan.name_lists:
         if word_list.names and (words := list_words(word_list, plan.encoding_of(word_list.file))):
             for label in word_list.names:
                 listed.setdefault(label, []).append(words)

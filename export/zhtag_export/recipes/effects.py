@@ -25,7 +25,9 @@ def refuse_options(options: BaseModel, names: Iterable[str], reason: str) -> Non
 
 def check_for_lexicon_network(plan: Plan) -> None:
     # It has no layer that is frozen by default, so --freeze 0 asks for what happens anyway.
-    names = [name for name in (*_OF_TRANSFORMERS, "distill") if name != "freeze" or plan.freeze]
+    names = [name for name in _OF_TRANSFORMERS if name != "freeze" or plan.freeze]
+    if plan.distill and (plan.lexicon or not plan.distill.student):  # A new student is a transformer.
+        names.append("distill")
     refuse_options(plan, names, f"on the lexicon network; it needs a transformer, such as --base {BERT}")
 
 

@@ -76,6 +76,7 @@ def located(plan: Plan, recipe: str, cache: Path, mirror: str | None, texts: Seq
         "exclude": [locate(file) for file in plan.exclude],
         "sources": [each for source in plan.sources for each in _with_texts(locate.moved(source), texts)],
         "dev": [locate.moved(source) for source in plan.dev],
+        "name_lists": [locate.moved(word_list) for word_list in plan.name_lists],
     }
     if plan.lexicon:
         lists = [locate.moved(word_list) for word_list in plan.lexicon.lists]

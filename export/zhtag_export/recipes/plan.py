@@ -80,6 +80,8 @@ class Distillation(_Fields):
     swapped_share: Share = 0
     words: Path | None = None  # A dictionary with parts of speech to swap in.
     label_cache: Path | None = None
+    # For a lexicon network: [head] is the say that its own first answers have, beside the teacher's.
+    own_shares: dict[str, Share] = {}
 
 
 class WordList(_Fields):
@@ -165,6 +167,7 @@ class Plan(RunOptions):
     lexicon: LexiconSettings | None = None
     terms: str = ""  # Of use. The model also keeps its base's.
     edges: EdgeSettings | None = None  # Ends the run by training edge networks.
+    name_lists: list[WordList] = []  # More names to swap in, for a run that builds no lexicon.
     # Public corpora and zhtag's own files, to which `format` and `encoding` do not apply.
     known_files: frozenset[Path] = Field(frozenset(), exclude=True)
 

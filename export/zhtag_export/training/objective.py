@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
+from zhtag.model.manifest import Head
 from zhtag_export.data.reading import Corpus, Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.data.training_set import TrainingSet
@@ -28,3 +29,9 @@ class Objective:
     teacher: Checkpoint | None = None
     holder: nn.Module | None = None  # Holds the network, if more than that is trained.
     repeats_batches: bool = False  # Whether every epoch has the first one's batches.
+
+    @property
+    def taught(self) -> dict[str, Head]:
+        """The heads that the files or the teacher teach."""
+        names = {*self.data.heads, *(self.teacher.heads if self.teacher else ())}
+        return {name: head for name, head in self.start.heads.items() if name in names}

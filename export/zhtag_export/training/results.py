@@ -36,7 +36,7 @@ def write_record(folder: Path, plan: RunOptions, history: History | None, **more
 
 
 def write_model(plan: Plan, objective: Objective, history: History, dev: Dev, place: Workplace) -> None:
-    start, taught = objective.start, objective.data.heads
+    start, taught = objective.start, objective.taught
     trained = replace(start, tensors=objective.network.tensors(), edges=lasting_edges(plan, start, taught))
     trained = without_heads(trained, plan.auxiliary)
     stage = edge_stage(plan, start, taught, objective.real_corpora)

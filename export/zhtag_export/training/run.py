@@ -51,7 +51,8 @@ def _train_network(plan: Plan, data: Data, place: Workplace) -> None:
 
 def _train_only_edges(plan: Plan, data: Data, place: Workplace) -> None:
     assert plan.edges is not None
-    model = _checked_model(plan, load_base(plan.base))
+    start = str(plan.distill.student) if plan.distill else plan.base
+    model = _checked_model(plan, load_base(start))
     real = set_aside(data, plan, model.character_ids)
     stage = EdgeStage(plan.edges, real.corpora, plan.seed)
     write_with_edges(plan, model, stage, _scored_dev(plan, model, real), place)

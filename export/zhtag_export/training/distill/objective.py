@@ -1,13 +1,11 @@
 """`zhtag distill`: a small student learns every head of a teacher, on labelled and unlabelled text."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
 from zhtag.errors import InputError
-from zhtag.model.folder import MANIFEST
 from zhtag.model.names import model_path
 from zhtag_export.data.prepare import prepare
 from zhtag_export.data.reading import Data
@@ -22,8 +20,9 @@ from zhtag_export.network.checkpoint import (
     with_dropout,
 )
 from zhtag_export.network.transformer import Network
-from zhtag_export.recipes.effects import check_weights
-from zhtag_export.recipes.plan import Distillation, Plan
+from zhtag_export.recipes.effects import check_weights, refuse_options
+from zhtag_export.recipes.plan import Plan
+from zhtag_export.training.distill.lexicon_student import lexicon_distillation
 from zhtag_export.training.distill.students import new_student
 from zhtag_export.training.distill.teacher import Teacher, hidden_states
 from zhtag_export.training.losses import divergence, masked_mean
@@ -31,36 +30,42 @@ from zhtag_export.training.objective import Objective
 from zhtag_export.training.workplace import Workplace
 
 
-def _student(teacher: Checkpoint, settings: Distillation) -> Checkpoint:
-    if settings.student is None:
-        return new_student(teacher, settings.layers, settings.width)
-    student = transformer_only(load_checkpoint(model_path(settings.student)), "a student")
+def _continued(student: Checkpoint, teacher: Checkpoint) -> Checkpoint:
     if student.window > teacher.window:
         raise InputError(f"the student's window, {student.window}, exceeds the teacher's")
     if any(extra(student.config, name) != extra(teacher.config, name) for name in ("syllables", "crf_heads")):
         raise InputError("the student and the teacher differ in pinyin or CRF heads; distil a new student")
     for name, head in student.heads.items():
+        if name not in teacher.heads and student.architecture == "lexicon":
+            continue  # It rehearses that head.
         if name not in teacher.heads or sorted(head.labels) != sorted(teacher.heads[name].labels):
             raise InputError(f"the teacher has no head {name} with the student's labels")
     return replace(student, terms=joined_terms(student.terms, teacher.terms))
-
-
-def _label_cache(settings: Distillation, teacher: Path, place: Workplace) -> Path | None:
-    """On a CPU, a teacher's int8 graph is much quicker than torch. A checkpoint has no graph."""
-    if settings.label_cache is None and not place.on_gpu and (teacher / MANIFEST).exists():
-        return place.folder / "labels"
-    return settings.label_cache
 
 
 def distillation(plan: Plan, data: Data, place: Workplace) -> Objective:
     settings = plan.distill
     assert settings is not None and settings.teacher is not None
     torch.manual_seed(plan.seed)
-    folder = model_path(settings.teacher)
-    teacher = transformer_only(load_checkpoint(folder), "a teacher")
+    teacher = transformer_only(load_checkpoint(model_path(settings.teacher)), "a teacher")
+    if settings.student is None:
+        student = new_student(teacher, settings.layers, settings.width)
+    else:
+        student = _continued(load_checkpoint(model_path(settings.student)), teacher)
+    if student.architecture == "lexicon":
+        return lexicon_distillation(plan, data, student, teacher, place)
+    return _transformer_distillation(plan, data, student, teacher, place)
+
+
+def _transformer_distillation(
+    plan: Plan, data: Data, start: Checkpoint, teacher: Checkpoint, place: Workplace
+) -> Objective:
+    settings = plan.distill
+    assert settings is not None
+    refuse_options(settings, ["own_shares"], "on a student that is a transformer")
     if unknown := [task for task in data.heads if task not in teacher.heads]:
         raise InputError(f"the teacher has no head {unknown[0]}; it has {', '.join(teacher.heads)}")
-    start = with_dropout(_student(teacher, settings), plan.dropout or 0.0)
+    start = with_dropout(start, plan.dropout or 0.0)
     start = replace(start, joined={})  # A student answers alone.
     check_weights(plan, start.heads)
     data = prepare(data, plan, start.character_ids)
@@ -72,8 +77,7 @@ def distillation(plan: Plan, data: Data, place: Workplace) -> Objective:
     projections = nn.ModuleList(
         nn.Linear(start.config.hidden_size, teacher.config.hidden_size) for _ in range(2)
     )
-    cache = _label_cache(settings, folder, place)
-    ask_teacher = Teacher(teacher, folder, start, cache, place.device)
+    ask_teacher = Teacher(teacher, start, settings, place)
 
     def loss(batch: Packed) -> Tensor:
         text, states = batch.text, hidden_states(student, batch.tokens, batch)
@@ -99,5 +103,5 @@ def distillation(plan: Plan, data: Data, place: Workplace) -> Objective:
         default_epochs=3,
         teacher=teacher,
         holder=nn.ModuleDict({"student": student, "projections": projections}).to(place.device),
-        repeats_batches=cache is not None,  # The cache holds the labels of the first epoch's.
+        repeats_batches=ask_teacher.is_cached,
     )

@@ -6,12 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from zhtag.model.folder import MANIFEST
+from zhtag.model.names import model_path
 from zhtag.text.document import BLANK, UNK
 from zhtag.text.pinyin import SYLLABLE
 from zhtag_export.data.stream import Packed
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.network.transformer import Network
+from zhtag_export.recipes.plan import Distillation
 from zhtag_export.training.distill.label_cache import LabelCache
+from zhtag_export.training.workplace import Workplace
 
 
 def hidden_states(network: Network, tokens: Tensor, batch: Packed) -> list[Tensor]:
@@ -30,17 +34,30 @@ def _translation(student: Checkpoint, teacher: Checkpoint) -> Tensor:
     return torch.tensor(tokens)
 
 
+def _label_cache(settings: Distillation, teacher: Path, place: Workplace) -> Path | None:
+    """On a CPU, a teacher's int8 graph is much quicker than torch. A checkpoint has no graph."""
+    if settings.label_cache is None and not place.on_gpu and (teacher / MANIFEST).exists():
+        return place.folder / "labels"
+    return settings.label_cache
+
+
 class Teacher:
+    """It answers for those of the student's heads that it has too."""
+
     def __init__(
-        self, own: Checkpoint, folder: Path, student: Checkpoint, cache: Path | None, device: torch.device
+        self, own: Checkpoint, student: Checkpoint, settings: Distillation, place: Workplace
     ) -> None:
+        folder, device = model_path(settings.teacher), place.device
         self._translation = _translation(student, own).to(device)
         self._orders = {
             name: torch.tensor([own.heads[name].labels.index(label) for label in head.labels], device=device)
             for name, head in student.heads.items()
+            if name in own.heads
         }
+        cache = _label_cache(settings, folder, place)
+        self.is_cached = cache is not None  # The cache holds the labels of the first epoch's batches.
         self._source = (
-            LabelCache(folder, cache, list(student.heads))
+            LabelCache(folder, cache, list(self._orders))
             if cache
             else Network.from_checkpoint(own).on(device).requires_grad_(False)
         )

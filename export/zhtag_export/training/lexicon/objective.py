@@ -39,9 +39,8 @@ def _labelled(data: Data) -> Data:
     return replace(data, corpora=[corpus for corpus in data.corpora if corpus.source.tasks])
 
 
-def _rate(plan: Plan) -> Rate:
-    matrix_rate = plan.learning_rate or (_MATRIX_RATE if plan.lexicon else _FINE_TUNING_RATE)
-    head_rate = plan.head_learning_rate or (_HEAD_RATE if plan.lexicon else _NEW_HEAD_RATE)
+def lexicon_rate(matrix_rate: float, head_rate: float) -> Rate:
+    """The tables and biases keep their ratios to the matrices."""
 
     def rate(name: str) -> float:
         if name.startswith("heads."):
@@ -50,6 +49,12 @@ def _rate(plan: Plan) -> Rate:
         return usual * matrix_rate / _MATRIX_RATE
 
     return rate
+
+
+def _rate(plan: Plan) -> Rate:
+    matrix_rate = plan.learning_rate or (_MATRIX_RATE if plan.lexicon else _FINE_TUNING_RATE)
+    head_rate = plan.head_learning_rate or (_HEAD_RATE if plan.lexicon else _NEW_HEAD_RATE)
+    return lexicon_rate(matrix_rate, head_rate)
 
 
 def lexicon_training(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> Objective:
