@@ -132,15 +132,17 @@ def test_the_open_text_is_simplified_and_holds_no_test_sentence():
     assert open_sentences(passages, ["这一句话是留给测试集用的"]) == ["我们去看电影。"]
 
 
-@pytest.mark.parametrize("name", ["open", "open-lac"])
+@pytest.mark.parametrize("name", ["open", "open-lac", "open-teacher", "open-taught"])
 def test_the_open_recipes_read_only_what_allows_commercial_use(name):
     plan, public = checked(Plan, recipe_fields(name)), catalogue()
-    files = [each.file for each in (*plan.sources, *plan.lexicon.lists)] + plan.exclude
+    lists = plan.lexicon.lists if plan.lexicon else plan.name_lists
+    files = [each.file for each in (*plan.sources, *lists)] + plan.exclude
     listed = {file: public.get(file.as_posix()) or public.get(file.parent.as_posix()) for file in files}
     terms = {each.terms for each in listed.values() if each}
     assert terms == {"Apache-2.0", "CC BY 4.0", "CC BY-SA 4.0", "MIT", "WTFPL"}
     others = {
         "open-text.txt",
+        "open-taught.jsonl",
         "lac-fine.txt",
         "lac-coarse.txt",
         "frames.txt",
@@ -149,10 +151,12 @@ def test_the_open_recipes_read_only_what_allows_commercial_use(name):
         "brands.tsv",
     }
     assert {file.name for file, each in listed.items() if not each} <= others
-    assert plan.base == "google-bert/bert-base-chinese" and plan.distill is None
+    assert plan.base in ("google-bert/bert-base-chinese", "open") and plan.distill is None
 
 
-@pytest.mark.parametrize("name", ["fast", "fast-taught", "base-adapter-continued"])
+@pytest.mark.parametrize(
+    "name", ["fast", "fast-taught", "fast-distilled", "base-adapter-continued", "base-gpu"]
+)
 def test_the_research_recipes_exclude_every_test_set_that_is_scored(name):
     excluded = {file.as_posix() for file in checked(Plan, recipe_fields(name)).exclude}
     scored = {file for file in catalogue() if "test" in file and "cnerta" not in file and "fewfc" not in file}
