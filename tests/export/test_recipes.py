@@ -18,10 +18,10 @@ def test_bundled_recipes_are_valid_and_name_only_files_that_can_be_fetched(name)
     check_effects(plan)
     files = [
         each.file
-        for each in (*plan.sources, *(plan.lexicon.lists if plan.lexicon else ()))
+        for each in (*plan.sources, *plan.name_lists, *(plan.lexicon.lists if plan.lexicon else ()))
         if not each.optional and not each.file.is_file()
     ]
-    known = {*catalogue(), "jieba:", "taught.jsonl", "lac-fine.txt", "lac-coarse.txt"}
+    known = {*catalogue(), "jieba:", "taught.jsonl", "open-taught.jsonl", "lac-fine.txt", "lac-coarse.txt"}
     assert [
         each for each in files + plan.exclude if not {each.as_posix(), each.parent.as_posix()} & known
     ] == []
