@@ -256,6 +256,10 @@ def test_a_post_or_a_relative_is_no_name(by_rules):
     assert by_rules(f"联系人：张小明（妹妹）{PHONE}") == "联系人：[PER]（妹妹）[PHONE]"
 
 
+def test_a_surname_that_seems_to_end_a_post_still_goes(by_rules):
+    assert by_rules("业主管先生、游客房女士和车主管某") == "业主[PER]先生、游客[PER]女士和车主[PER]"
+
+
 def test_a_cell_goes_whole_under_a_heading_that_names_it(tiny):
     task = Redact(
         schema="pii", mode=Redactor(), row_size=4, fields=("客户姓名", "密码(必填)", "user", "备注")
