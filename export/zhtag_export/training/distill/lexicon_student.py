@@ -12,12 +12,11 @@ from zhtag_export.data.reading import Data
 from zhtag_export.data.stream import Packed
 from zhtag_export.data.training_set import make_training_set
 from zhtag_export.network.checkpoint import Checkpoint
-from zhtag_export.network.lexicon import LexiconNetwork
 from zhtag_export.recipes.effects import check_weights
 from zhtag_export.recipes.plan import LexiconSettings, Plan
 from zhtag_export.training.distill.teacher import Teacher
 from zhtag_export.training.gold import GoldLoss
-from zhtag_export.training.lexicon.objective import lexicon_rate
+from zhtag_export.training.lexicon.objective import lexicon_rate, network_to_train
 from zhtag_export.training.losses import divergence
 from zhtag_export.training.objective import Objective
 from zhtag_export.training.optimizers import MIXED
@@ -52,10 +51,8 @@ def lexicon_distillation(
     batch_tokens = plan.batch_tokens or (16384 if place.on_gpu else 4096)
     training_set = make_training_set(plan, data, start, data.heads, batch_tokens)
 
-    network = LexiconNetwork.from_checkpoint(start).to(place.device)
+    network = network_to_train(plan, start, place)
     original = copy.deepcopy(network).requires_grad_(False)
-    if start.edges and not plan.edges:  # The student's edge networks read these vectors too.
-        network.encoder.pairs.requires_grad_(False)
     network.encoder.dropout = plan.dropout or 0.0
     network.feature_dropout = LexiconSettings().feature_dropout
     gold = GoldLoss(plan, training_set, network, place.device)

@@ -57,6 +57,13 @@ def _rate(plan: Plan) -> Rate:
     return lexicon_rate(matrix_rate, head_rate)
 
 
+def network_to_train(plan: Plan, start: Checkpoint, place: Workplace) -> LexiconNetwork:
+    network = LexiconNetwork.from_checkpoint(start).to(place.device)
+    if start.edges and not plan.edges:  # The edge networks that it keeps read these vectors too.
+        network.encoder.pairs.requires_grad_(False)
+    return network
+
+
 def lexicon_training(plan: Plan, data: Data, base: Checkpoint, place: Workplace) -> Objective:
     torch.manual_seed(plan.seed)
     data = replace(data, heads=in_base_order(data.heads, base))
@@ -75,12 +82,10 @@ def lexicon_training(plan: Plan, data: Data, base: Checkpoint, place: Workplace)
     else:
         start = with_heads(base, data.heads, "softmax")
 
-    network = LexiconNetwork.from_checkpoint(start).to(place.device)
+    network = network_to_train(plan, start, place)
     original = copy.deepcopy(network).requires_grad_(False) if kept else None
     for name in kept:
         network.heads[name].requires_grad_(False)
-    if start.edges and not plan.edges:  # The base's edge networks read these vectors too.
-        network.encoder.pairs.requires_grad_(False)
     if not kept:  # Noise would hide from rehearsal what has really changed.
         network.encoder.dropout = 0.1
         network.feature_dropout = (plan.lexicon or LexiconSettings()).feature_dropout
