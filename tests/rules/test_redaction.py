@@ -258,6 +258,8 @@ def test_a_post_or_a_relative_is_no_name(by_rules):
 
 def test_a_surname_that_seems_to_end_a_post_still_goes(by_rules):
     assert by_rules("业主管先生、游客房女士和车主管某") == "业主[PER]先生、游客[PER]女士和车主[PER]"
+    assert by_rules("业主任先生对方女士说，户主任某某走了") == "业主[PER]先生对[PER]女士说，户主[PER]走了"
+    assert by_rules("对方律师称，被告方某未到庭") == "对方律师称，被告[PER]未到庭"
 
 
 def test_a_cell_goes_whole_under_a_heading_that_names_it(tiny):

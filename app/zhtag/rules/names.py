@@ -41,8 +41,8 @@ _INTRODUCED = re.compile("(?<![一-鿿*])|(?<=[人户客员告犯子女友夫妻
 _WORD_END = re.compile(
     "[上下本这每]周|[资基现奖押]金|[工过流课编远]程|[其剩多]余|[主紧]张|[考复]古|[允也或]许|历史|[手阶]段|[大登]陆|[出主缺]席|[歌戏]曲"
 )
-# Posts, which a title may follow: 主管医生. In 业主管先生 and 车主管某, 管 is a surname all the same.
-_POST = re.compile("主管|首席|[客病查]房|启蒙|门卫|保安")
+# Posts and sides, which a title may follow: 主管医生. 业主管先生 and 被告方某 hold a surname all the same.
+_POST = re.compile("主[管任]|[告对]方|首席|[客病查]房|启蒙|门卫|保安")
 
 
 def find_veiled_names(text: str) -> Iterator[Match]:
@@ -59,8 +59,6 @@ def find_veiled_names(text: str) -> Iterator[Match]:
 def _is_name(name: re.Match[str]) -> bool:
     text, start = name.string, name.start()
     word = text[max(start - 1, 0) : start + 1]
-    if word in ("主任", "告方", "对方"):
-        return False
     if text.startswith(("先生", "女士", "小姐"), name.end()):
         return True
     if _POST.match(word) and not (name["some"] or name["mask"]):
