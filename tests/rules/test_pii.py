@@ -168,6 +168,9 @@ Mr. {PER:Wang}, this is {PER:Li Na}. {PER:Xiaoming Zhang} and {PER:Tom Smith} us
 {PER:高峰} 10:02 密码我改成{SECRET:123456}了，支付密码是{SECRET:八八零九一二}，password is {SECRET:hunter2}
 东西放在{ADDRESS:示例路88号青禾服饰有限公司}就行，他到{ADDRESS:示例路9号青禾大酒店3楼}开会，人在{ADDRESS:示例路7号旧时光}这边
 我在{ADDRESS:示例路88号}吃饭，昨天去了{ADDRESS:青禾景园9-1806}，他在{ADDRESS:示例街道新桥村张头104号}等你
+她搬到了{ADDRESS:杭州市西湖区示例镇青禾九座13-2021}了，车停在{ADDRESS:示例街道青禾半岛8-3-1405}就行
+我去了{ADDRESS:杭州市示例区青禾家园八排150号前门}，他在{ADDRESS:示例路167、169、171号}上班
+他已经到{ADDRESS:示例路108号青禾时代6-1412}了，我在{ADDRESS:示例路88号}花了300元，请在15号前交
 我国在西昌卫星发射中心使用长征三号运载火箭，他在示例大学2019-2023学年获奖
 方法：我是{BIRTHDAY:90年5月20号}的生日，送到{ADDRESS:国贸三期B座56层前台}，{PHONE:13 9123 45678}，我姓{PER:邵}
 姓名：{PER:那英}，收件人：{PER:金华}，我叫外卖，负责人是新来的，名字叫{PER:amy}

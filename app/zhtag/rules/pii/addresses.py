@@ -25,7 +25,7 @@ _NUMERAL = "零〇一二三四五六七八九十百"
 _IN_DIGITS = "[a-z]{0,2}[0-9]{1,5}[a-z]?(?:-[0-9a-z]{1,4}){0,3}"
 _COUNT = f"(?:[甲乙丙丁附负东西南北]?(?:{_IN_DIGITS}|[a-z]|[{_NUMERAL}]{{1,5}}))"
 _BUILDING = "(?:号楼|号院|栋|幢|单元|室(?![内外友一二两三]))"
-_HOUSE = "号(?![线车码口文令]|[上下]午|晚上|之?前)"
+_HOUSE = "号(?![线车码口文令]|[上下]午|晚上|之?前(?![门台面排幢楼]))"
 _PART = (
     rf"{_COUNT} ?(?:{_BUILDING}|{_HOUSE}|[弄巷段座楼层期区组队社排门梯户舍#]|房间?|商?铺)"
     f"(?:之[0-9{_NUMERAL}]{{1,2}})?"
@@ -35,6 +35,7 @@ _MEASURE = (
 )
 _ROOM = rf"[a-z]?[0-9]{{1,5}}[a-z]?(?:-[0-9a-z]{{1,4}}(?![0-9])){{0,3}}(?![a-z]|{_MEASURE})"
 _ONE_MORE = f"[ -]?(?:{_PART}|{_ROOM})"
+_NEXT_DOORS = "(?:、[0-9]{1,5}){1,8}"  # As in 167、169号.
 
 # Words of the sentence around an address. No name of a road or building is taken to hold one.
 _CUE = "地址|住址|住所地?|户籍地?|居住地|[寄送发搬改][到往至去]|地点|所在地|位于|改[成为]|[家现]?住(?!宅)"
@@ -48,7 +49,9 @@ _LETTER = f"(?:(?!{_STOP})[一-鿿a-z·])"
 # Where to look. Each pattern leads with a class, which lets the search skip all other characters.
 _UNIT = re.compile(f"[号弄巷栋幢座单室组楼层舍#](?:(?<=[0-9a-z{_NUMERAL}].)|(?<=[0-9] .))")
 _AFTER_A_PLACE = "(?<=[路街道巷弄苑园区厦村寓城期].)"
-_ENDS_A_CLAUSE = "(?<=[一-鿿a-z _].)(?=[0-9a-z-]{0,12}(?![0-9a-z一-鿿.:/%-]))"
+_AFTER_A_PLACE_NAME = "[这那][边里儿]|附近|旁边|对面|隔壁|门口|楼[上下]"
+_NO_MORE_NAMES = f"(?![0-9a-z一-鿿.:/%_-])|[了就吧吗呢啊等找]|{_AFTER_A_PLACE_NAME}"
+_ENDS_A_CLAUSE = f"(?<=[一-鿿a-z _].)(?=[0-9a-z_-]{{0,12}}(?:{_NO_MORE_NAMES}))"
 _COUNTS_NOTHING = f"(?![0-9]{{5}}|[0-9]{{0,4}}(?![0-9])(?:{_MEASURE}))"
 _IN_A_SENTENCE = "(?<= .)[0-9-]{0,12} [一-鿿]"  # Where a writer puts spaces around every number.
 _BARE_NUMBER = re.compile(f"[0-9](?:{_AFTER_A_PLACE}|{_ENDS_A_CLAUSE}(?!{_IN_A_SENTENCE})){_COUNTS_NOTHING}")
@@ -56,22 +59,23 @@ _COUNT_BEFORE = re.compile(rf"{_COUNT} ?\Z")
 _LETTERS_BEFORE = re.compile(r"[a-z]{0,2}\Z")
 _ANY_PART = re.compile("[路街道巷弄同区县市镇乡村苑园城府湾庭邸郡邨厦寓场心馆庄墅舍院楼际部栋幢元室号座]")
 _TAIL = re.compile(
-    rf"(?:{_ONE_MORE}|[，,](?={_COUNT}{_BUILDING})"
+    rf"(?:{_ONE_MORE}|[，,](?={_COUNT}{_BUILDING})|{_NEXT_DOORS}[号室]"
     rf"| ?{_LETTER}{{1,12}}(?:{_ESTATE}|{_ROAD}(?={_PART}))"
     rf"| ?{_LETTER}{{1,10}}?(?={_COUNT}(?:{_BUILDING}|[座楼层期]))){{0,12}}"
 )
 # People end an address with a firm, a shop or a landmark, which no pattern describes.
-# In a sentence, only its last word shows where that ends, or a word such as 附近 after it.
+# In a sentence, only its last word or number shows where that ends, or a word such as 附近 after it.
 _PREMISES = (
     "公司|集团|银行|[支分]行|学校|[大中小]学|中心|超市|百货|商行|物业|前台|服务台|门卫室?|(?:传达|办公|地下)室|专柜|仓库|车间|驿站|快递柜"
     "|科技|电器|电子|服饰|机械|[实纸鞋]业|贸易|物流|家居|汽车|食品|[店厂][区面房]?|[馆局院厅铺站]|[市业售卖]部|[务究出理]所|[事理]处"
+    "|柜台|丰巢|门[面市岗]|[东西南北前后侧大]门|保安室|大楼|[商车]城|[内外儿产牙眼卫务射验]科"
 )
-_AFTER_A_PLACE_NAME = "[这那][边里儿]|附近|旁边|对面|隔壁|门口|楼[上下]"
 _IN_A_NAME = rf"(?:{_LETTER}|[_#-]|\({_LETTER}{{1,12}}\)|(?<![0-9])[0-9]{{1,5}}(?![0-9]))"
 _FREE_TAIL = re.compile(f"{_IN_A_NAME}{{0,30}}")
 _NAMED_TAIL = re.compile(
     f"{_IN_A_NAME}{{0,30}}(?:{_PREMISES})(?:{_ONE_MORE}){{0,3}}"
     f"|(?:(?!{_AFTER_A_PLACE_NAME}){_IN_A_NAME}){{1,16}}(?={_AFTER_A_PLACE_NAME})"
+    f"|{_IN_A_NAME}{{0,16}}(?<=[0-9])f?(?={_NO_MORE_NAMES})"
 )
 
 _REACH = 60
@@ -86,10 +90,11 @@ _FIRST_NAME = re.compile(rf"[一-鿿]*?(?=[区县镇乡村]|{_ROAD}|{_ESTATE}|[0
 
 # A sure sign makes a stretch an address. A weaker one needs more of its other parts, or a cue.
 _SURE = re.compile(
-    rf"[一-鿿]{{2}}(?<![走道套逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT} ?(?:{_HOUSE}|[弄巷])"
+    rf"[一-鿿]{{2}}(?<![走道套逛上这那]){_ROAD}(?:.段)?[ _-]?{_COUNT}(?:{_NEXT_DOORS})? ?(?:{_HOUSE}|[弄巷])"
     rf"|[一-鿿]{{2}}(?:{_ESTATE}|{_ROAD}|村) ?(?:{_PART})?"
     rf"(?:(?!一[栋幢]){_COUNT} ?{_BUILDING}|[0-9]+-[0-9]+-[0-9]{{3}}|{_COUNT}[座楼层#舍]{_ONE_MORE})"
     rf"|(?!一[栋幢].{{1,3}}层){_COUNT}{_BUILDING}{_ONE_MORE}"
+    rf"|[一-鿿]{{2}}(?<![第于在至到从为是期])[0-9]{{1,3}}-[1-9]-(?!19|20)[0-9]{{3,4}}(?![0-9-])"
     rf"|[一-鿿][a-z]座{_ONE_MORE}|[镇乡][一-鿿]{{1,6}}村[一-鿿]{{0,4}}{_COUNT}[号组]"
 )
 _PLACE_AND_NUMBER = re.compile(
@@ -171,7 +176,8 @@ def _is_address(text: str, head: _Head, number: int, end: int) -> bool:
         stands_alone = head.opens_clause and number - head.start > 2 and not text[end : end + 1].isalpha()
         return signs + (stands_alone or is_gone_to) >= 2
     # In 寄到上海5号, nothing but a city is named, and the number is a day.
-    return bool(parts and _NUMBER.match(text, number)) and signs + (head.opens_clause or is_gone_to) >= 3
+    has_number = _NUMBER.match(text, number) or _DOOR.search(text, number, end)
+    return bool(parts and has_number) and signs + (head.opens_clause or is_gone_to) >= 3
 
 
 def _count_parts(text: str, start: int, end: int) -> int:
