@@ -69,11 +69,18 @@ def test_a_share_that_would_have_no_effect_is_refused(files, forgetful, trained_
             zhtag("train --recipe", recipe, "--out", tmp_path / "s")
 
 
-def test_a_label_that_the_student_lacks_is_refused(forgetful, trained_bert, zhtag, tmp_path):
+def test_a_label_that_the_student_lacks_is_refused(files, forgetful, trained_bert, zhtag, tmp_path):
     (tmp_path / "people.txt").write_text("她 B-PER\n服 O\n用 O\n", "utf-8")
     models = f"--teacher {trained_bert} --student {forgetful}"
     with pytest.raises(SystemExit, match="head ner has no label B-PER"):
-        zhtag("distill", models, f"--task ner={tmp_path}/people.txt --out {tmp_path}/s")
+        zhtag("distill", models, f"--task ner={tmp_path}/people.txt --text {files}/raw.txt --out {tmp_path}/s")
+
+
+def test_without_text_the_teacher_would_have_no_say(forgetful, trained_bert, zhtag, tmp_path):
+    (tmp_path / "words.txt").write_text("她 每天 服用\n", "utf-8")
+    models = f"--teacher {trained_bert} --student {forgetful}"
+    with pytest.raises(SystemExit, match="give --text"):
+        zhtag("distill", models, f"--task fine={tmp_path}/words.txt --out {tmp_path}/s")
 
 
 @pytest.mark.parametrize("steps", [0, 5])

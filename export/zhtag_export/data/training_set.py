@@ -1,16 +1,18 @@
 """From prepared corpora to the samples of a run, and the stream that mixes them."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Bools, Ids
 from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.data.augment import Augmenter
 from zhtag_export.data.partial import ambiguous_labels, label_sets
-from zhtag_export.data.reading import Data
-from zhtag_export.data.samples import make_samples
+from zhtag_export.data.reading import Corpus, Data
+from zhtag_export.data.samples import IGNORED, make_samples
 from zhtag_export.data.stream import Stream
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.recipes.plan import Plan
@@ -33,10 +35,32 @@ class TrainingSet:
         return min(max(enough, 2), 30)
 
 
+def _with_numbers(samples: list[list[Ids]], corpora: Sequence[Corpus]) -> list[list[Ids]]:
+    numbered: list[list[Ids]] = [[] for _ in corpora]
+    count = 0
+    for corpus, before, after in zip(corpora, samples, numbered, strict=True):
+        for sample in before:
+            numbers = np.full(sample.shape[1], IGNORED, np.int32)
+            if not corpus.source.tasks:
+                numbers[:] = range(count, count + len(numbers))
+                count += len(numbers)
+            after.append(np.vstack([sample, numbers]))
+    return numbered
+
+
 def make_training_set(
-    plan: Plan, data: Data, model: Checkpoint, heads: Mapping[str, Head], batch_tokens: int
+    plan: Plan,
+    data: Data,
+    model: Checkpoint,
+    heads: Mapping[str, Head],
+    batch_tokens: int,
+    *,
+    numbered: bool = False,
 ) -> TrainingSet:
-    """The samples have `model`'s tokens, and labels for `heads`."""
+    """The samples have `model`'s tokens, and labels for `heads`.
+
+    If they are `numbered`, a last row counts through the tokens of all the unlabelled ones.
+    """
     allowed, outside_labels = label_sets([corpus.source for corpus in data.corpora], heads)
     samples = []
     for corpus, outside in zip(data.corpora, outside_labels, strict=True):
@@ -45,6 +69,8 @@ def make_training_set(
         made = make_samples(corpus.sentences, source.tasks, heads, model, source.relabel, outside, ambiguous)
         log.info("%s: %d samples, with %s", source.file, len(made), ", ".join(source.tasks) or "no labels")
         samples.append(made)
+    if numbered:
+        samples = _with_numbers(samples, data.corpora)
     total = sum(map(len, samples))
     shares = [
         corpus.source.share or len(made) / total for corpus, made in zip(data.corpora, samples, strict=True)

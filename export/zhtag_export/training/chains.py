@@ -48,12 +48,16 @@ def marginals(weights: Tensor, lengths: Tensor, steps: Tensor) -> tuple[Tensor, 
     return shares.transpose(0, 1), (growth.log() * live).sum(0)
 
 
+def _layout(owners: Tensor) -> Layout:
+    return Layout(owners[None], torch.ones_like(owners, dtype=torch.bool)[None])
+
+
 def chain_loss(logits: Tensor, allowed: Tensor, owners: Tensor, steps: Tensor) -> Tensor:
     """The mean over positions. Any sequence is right whose every label is `allowed` at its position.
 
     The tensors have a row for each position, and `owners` says whose sample that is.
     """
-    layout = Layout(owners[None], torch.ones_like(owners, dtype=torch.bool)[None])
+    layout = _layout(owners)
     scores = layout.apart(logits.float()[None])
     weights = scores.detach().double().softmax(2)
     both = torch.cat([weights, weights * layout.apart(allowed[None])])
@@ -64,3 +68,20 @@ def chain_loss(logits: Tensor, allowed: Tensor, owners: Tensor, steps: Tensor) -
     # `slope` has that gradient, and adds nothing to the value.
     slope = (scores * (legal_shares - right_shares).float()).sum()
     return (loss + slope - slope.detach()) / len(owners)
+
+
+def chain_chances(logits: Tensor, owners: Tensor, steps: Tensor) -> Tensor:
+    """Each label's chance at each position, over the legal sequences."""
+    layout = _layout(owners)
+    shares, _ = marginals(layout.apart(logits[None]).double().softmax(2), layout.lengths, steps)
+    return layout.together(shares)[0].float()
+
+
+def soft_chain_loss(logits: Tensor, wanted: Tensor, owners: Tensor, steps: Tensor) -> Tensor:
+    """As `chain_loss`, for the cross-entropy against sequences whose `chain_chances` are `wanted`."""
+    layout = _layout(owners)
+    scores = layout.apart(logits.log_softmax(1)[None])
+    shares, totals = marginals(scores.detach().double().exp(), layout.lengths, steps)
+    slope = (scores * shares.float()).sum()  # It has the gradient of the totals.
+    expected = (scores * layout.apart(wanted[None])).sum()
+    return (totals.sum().float() + slope - slope.detach() - expected) / len(owners)

@@ -13,7 +13,7 @@ from zhtag_export.training.chains import chain_loss, legal_steps
 from zhtag_export.training.losses import crf_loss, label_loss, partial_loss
 
 # The weight of each tag alone, beside the sequence. It keeps the best tags legal, and so decoding quick.
-_ALONE = 0.2
+ALONE = 0.2
 
 
 class GoldLoss:
@@ -46,7 +46,7 @@ class GoldLoss:
         loss = partial_loss(logits, labels, allowed)
         if name not in self._steps or not len(at):
             return loss
-        return _ALONE * loss + chain_loss(logits, allowed[labels], owners, self._steps[name])
+        return ALONE * loss + chain_loss(logits, allowed[labels], owners, self._steps[name])
 
     def _of_crf_head(self, name: str, hidden: Tensor, labels: Tensor, owners: Tensor) -> Tensor:
         logits = self._network.logits(name, hidden, owners)
