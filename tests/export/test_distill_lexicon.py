@@ -62,6 +62,14 @@ def test_with_the_whole_say_it_keeps_its_own_answers(files, forgetful, trained_b
     assert entities(tmp_path / "s") == []
 
 
+def test_a_space_that_is_made_unknown_teaches_nothing(forgetful, trained_bert, zhtag, tmp_path):
+    (tmp_path / "raw.txt").write_text("她 每天 服用 克林布片 两次。\n", "utf-8")
+    recipe = write_recipe(tmp_path, tmp_path, trained_bert, forgetful, "{}")
+    recipe.write_text(recipe.read_text() + "augment.unknown_characters = 1")
+    zhtag("train --recipe", recipe, "--steps 5 --batch-tokens 256 --out", tmp_path / "s")
+    assert all(np.isfinite(each).all() for each in load_checkpoint(tmp_path / "s").tensors.values())
+
+
 def test_a_share_that_would_have_no_effect_is_refused(files, forgetful, trained_bert, zhtag, tmp_path):
     for student, shares in ((forgetful, "{ pos = 0.5 }"), (trained_bert, "{ ner = 0.5 }")):
         recipe = write_recipe(tmp_path, files, trained_bert, student, shares)

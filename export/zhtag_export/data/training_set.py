@@ -8,11 +8,12 @@ import numpy as np
 
 from zhtag.model.manifest import Head
 from zhtag.text.arrays import Bools, Ids
+from zhtag.text.document import BLANK
 from zhtag.text.windows import SPECIAL_TOKENS
 from zhtag_export.data.augment import Augmenter
 from zhtag_export.data.partial import ambiguous_labels, label_sets
 from zhtag_export.data.reading import Corpus, Data
-from zhtag_export.data.samples import IGNORED, make_samples
+from zhtag_export.data.samples import IGNORED, TOKEN, make_samples
 from zhtag_export.data.stream import Stream
 from zhtag_export.network.checkpoint import Checkpoint
 from zhtag_export.recipes.plan import Plan
@@ -43,6 +44,7 @@ def _with_numbers(samples: list[list[Ids]], corpora: Sequence[Corpus]) -> list[l
             numbers = np.full(sample.shape[1], IGNORED, np.int32)
             if not corpus.source.tasks:
                 numbers[:] = range(count, count + len(numbers))
+                numbers[sample[TOKEN] == BLANK] = IGNORED
                 count += len(numbers)
             after.append(np.vstack([sample, numbers]))
     return numbered

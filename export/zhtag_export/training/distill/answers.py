@@ -81,5 +81,5 @@ class Answers:
 def _numbered(batch: Packed) -> tuple[Tensor, Tensor, Tensor]:
     """The positions that have an answer, with their numbers and owners."""
     numbers = batch.labels[-1].flatten()
-    at = ((numbers != IGNORED) & batch.text.flatten()).nonzero()[:, 0]
+    at = (numbers != IGNORED).nonzero()[:, 0]
     return at, numbers[at], batch.owners.flatten()[at]
