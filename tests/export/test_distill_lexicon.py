@@ -81,7 +81,9 @@ def test_a_label_that_the_student_lacks_is_refused(files, forgetful, trained_ber
     (tmp_path / "people.txt").write_text("她 B-PER\n服 O\n用 O\n", "utf-8")
     models = f"--teacher {trained_bert} --student {forgetful}"
     with pytest.raises(SystemExit, match="head ner has no label B-PER"):
-        zhtag("distill", models, f"--task ner={tmp_path}/people.txt --text {files}/raw.txt --out {tmp_path}/s")
+        zhtag(
+            "distill", models, f"--task ner={tmp_path}/people.txt --text {files}/raw.txt --out {tmp_path}/s"
+        )
 
 
 def test_without_text_the_teacher_would_have_no_say(forgetful, trained_bert, zhtag, tmp_path):

@@ -317,6 +317,8 @@ def test_hide_holds_where_a_backslash_is_no_escape(by_rules):
         ("李娜骨折了", "李娜", False),
         ("汤姆森病了", "汤姆森", False),
         ("杜仲明来了", "杜仲明", False),
+        ("特罗凯到货了", "特罗凯", True),
+        ("模特罗凯到了", "罗凯", False),
         ("王小明甲状腺炎复发", "王小明", False),
         ("改成拉莫替丁吧", "丁", True),
         ("阿罗洛尔", "阿", True),

@@ -27,6 +27,7 @@ def _characters(*keys: str) -> str:
 
 
 _TERMS = AhoCorasick([term for terms in _TABLE["terms"].values() for term in terms.split()])
+_BRANDS = frozenset(_TABLE["brands"]["known"].split())
 _IN_NO_NAME = re.compile(_characters("in_no_name"))
 _SYLLABLE = _characters("in_drugs")
 _GENERIC_NAME = re.compile(
@@ -69,7 +70,7 @@ def is_eponym(text: str, start: int, end: int, *, is_doubtful: bool = False) -> 
     王西林 is no drug, and 李娜骨折 no kind of fracture. `is_doubtful` says that the model is unsure.
     """
     origin, name = max(start - _REACH, 0), text[start:end]
-    if _is_listed(text, start, end):
+    if name in _BRANDS or _is_listed(text, start, end):
         return True
     if _BEFORE_A_TERM.search(text, origin, start) and _ENDS_A_TERM.match(text, end):
         return True
