@@ -18,7 +18,7 @@ from zhtag_export.network.checkpoint import load_checkpoint
 from zhtag_export.network.published import BERT_BASE, load_published
 
 PARTNER = "fast"
-# Chosen for the adapter's first stage, on dev sentences that neither network learned.
+# Chosen on dev sentences that neither network learned. For `ner`, any share up to 0.4 scores alike there.
 MIXES = {
     "fine": Mix(lexicon_share=0.5),
     "coarse": Mix(lexicon_share=0.5),
